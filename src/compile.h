@@ -1,0 +1,20 @@
+/*
+ * compile.h
+ *	  The compiler as its callers see it: PPL text in, a Query out.
+ */
+#ifndef PPL_COMPILE_H
+#define PPL_COMPILE_H
+
+#include "parser/parse_node.h"
+
+/*
+ * Compile PPL text and analyse it as a subquery of "scope", which supplies
+ * outer CTEs, transition tables and the hooks for $n.  Every $n reaches those
+ * hooks as a ParamRef directly under a cast to the type that its use wants.
+ *
+ * An error's cursor position counts characters of the PPL text, so the caller
+ * installs an error callback that moves it to where the user will see it.
+ */
+extern Query *ppl_compile(const char *text, ParseState *scope);
+
+#endif

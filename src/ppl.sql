@@ -1,0 +1,4 @@
+\echo Use "CREATE EXTENSION ppl" to load this file. \quit
+
+CREATE SCHEMA IF NOT EXISTS ppl;
+GRANT USAGE ON SCHEMA ppl TO PUBLIC;
