@@ -10,4 +10,9 @@
 #include "varatt.h"
 #endif
 
+#if PG_VERSION_NUM < 160000
+#include "utils/queryjumble.h"
+#define JumbleQuery(query) JumbleQuery(query, NULL) /* the text is for utility statements */
+#endif
+
 #endif
