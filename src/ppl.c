@@ -9,6 +9,8 @@
 
 #include "entry/entry.h"
 
+#include "planner/planner.h"
+
 PG_MODULE_MAGIC;
 
 void		_PG_init(void);
@@ -17,5 +19,6 @@ void
 _PG_init(void)
 {
 	ppl_entry_init();
+	ppl_planner_init();
 	MarkGUCPrefixReserved("ppl");
 }
