@@ -7,12 +7,28 @@
 #define PPL_COMPAT_H
 
 #if PG_VERSION_NUM >= 160000
+#include "nodes/queryjumble.h"
 #include "varatt.h"
 #endif
 
 #if PG_VERSION_NUM < 160000
+#include "utils/acl.h"
 #include "utils/queryjumble.h"
+#define object_aclcheck(catalog, object, role, mode) catalog##_aclcheck(object, role, mode)
+#define ProcedureRelationId_aclcheck pg_proc_aclcheck
+#define NamespaceRelationId_aclcheck pg_namespace_aclcheck
+#define TypeRelationId_aclcheck pg_type_aclcheck
 #define JumbleQuery(query) JumbleQuery(query, NULL) /* the text is for utility statements */
+#endif
+
+#if PG_VERSION_NUM < 180000
+#include "executor/executor.h"
+#include "parser/parse_relation.h"
+#define ExecutorRun(query, direction, count) ExecutorRun(query, direction, count, true)
+#define expandRTE(rte, index, levels_up, returning, ...) expandRTE(rte, index, levels_up, __VA_ARGS__)
+#define ppl_forget_list_location(array) ((void) 0)
+#else
+#define ppl_forget_list_location(array) ((array)->list_start = (array)->list_end = -1)
 #endif
 
 #endif
