@@ -31,4 +31,21 @@
 #define ppl_forget_list_location(array) ((array)->list_start = (array)->list_end = -1)
 #endif
 
+#if PG_VERSION_NUM < 170000
+/* Declares "var", so it must not be declared already. */
+#define foreach_ptr(type, var, lst)                                                                                    \
+	for (type *var = NULL, *var##_once = (type *) 1; var##_once != NULL; var##_once = NULL)                            \
+		for (ForEachState var##__state = {(lst), 0};                                                                   \
+			 var##__state.i < list_length(var##__state.l) && (var = list_nth(var##__state.l, var##__state.i), true);   \
+			 var##__state.i++)
+#define foreach_node(type, var, lst) foreach_ptr(type, var, lst)
+#endif
+
+#if PG_VERSION_NUM < 180000
+#define pg_noreturn _Noreturn
+#define ppl_collation_is_c(collation) lc_collate_is_c(collation)
+#else
+#define ppl_collation_is_c(collation) (pg_newlocale_from_collation(collation)->collate_is_c)
+#endif
+
 #endif

@@ -1,0 +1,84 @@
+/*
+ * order.c
+ *	  Commands that change the order of rows.
+ */
+#include "postgres.h"
+
+#include "commands/order.h"
+
+/* ["+" | "-"] (field | ("auto" | "str" | "num" | "ip") "(" field ")") ["asc" | "a" | "desc" | "d"] */
+PplSyntax *
+ppl_parse_sort_key(PplParser *p)
+{
+	PplSyntax *key = ppl_syntax(PPL_SYNTAX_CLAUSE, "asc", p->token.start);
+
+	if (ppl_at(p, "+") || ppl_at(p, "-"))
+	{
+		key->text = ppl_at(p, "-") ? "desc" : "asc";
+		ppl_add(key, "sign", ppl_syntax(PPL_SYNTAX_STRING, ppl_token_text(p), p->token.start));
+		ppl_advance(p);
+	}
+	if (ppl_at_keyword(p, "auto|str|num|ip") && ppl_next_is(p, "("))
+	{
+		ppl_add(key, "as", ppl_parse_keyword(p, "auto|str|num|ip"));
+		ppl_expect(p, "(");
+		ppl_add(key, "field", ppl_parse_name(p));
+		ppl_expect(p, ")");
+	}
+	else
+		ppl_add(key, "field", ppl_parse_name(p));
+	if (ppl_at_keyword(p, "asc|a|desc|d"))
+		key->text = *ppl_add(key, "suffix", ppl_parse_keyword(p, "asc|a|desc|d"))->text == 'd' ? "desc" : "asc";
+	return key;
+}
+
+PplSortKey *
+ppl_bind_sort_key(PplRel *in, const PplSyntax *key)
+{
+	PplExpr *value = ppl_bind_field(in, ppl_child(key, "field"))->value;
+	const char *as = ppl_child_text(key, "as", "auto");
+
+	if (strcmp(as, "auto") != 0)
+		value = ppl_cast(value, ppl_type(*as == 's' ? PPL_STRING : *as == 'n' ? PPL_DOUBLE : PPL_IP));
+	return ppl_sort_key(value, strcmp(key->text, "desc") == 0);
+}
+
+/* sort [count] key {"," key} */
+static void
+parse_sort(PplParser *p, PplSyntax *command)
+{
+	bool signs = false;
+	bool suffixes = false;
+
+	ppl_add(command, "count", ppl_accept_count(p));
+	ppl_parse_list(p, command, "key", ppl_parse_sort_key);
+
+	/* In "- a, b desc" a reader cannot tell what "desc" covers. */
+	foreach_ptr(PplSyntax, key, ppl_children(command, "key"))
+	{
+		signs |= ppl_child(key, "sign") != NULL;
+		suffixes |= ppl_child(key, "suffix") != NULL;
+		if (signs && suffixes)
+			ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("sort cannot mix + and - with asc and desc"),
+					ppl_errsyntax(p), ppl_errposition(key->location));
+	}
+}
+
+static PplRel *
+lower_sort(PplRel *in, const PplSyntax *command)
+{
+	int64 count = ppl_child_int(command, "count", 0);
+	List *keys = NIL;
+
+	foreach_ptr(PplSyntax, key, ppl_children(command, "key"))
+		keys = lappend(keys, ppl_bind_sort_key(in, key));
+	in = ppl_sort(in, keys);
+	return count > 0 ? ppl_limit(in, count, 0) : in;
+}
+
+const PplCommandDef ppl_order_commands[] = {
+	{"sort", "[count] [+|-] field [asc|desc], ...", parse_sort, lower_sort,
+	 "Sorts, with nulls as the smallest values, and keeps the first count rows if that is given. "
+	 "str(field), num(field) and ip(field) sort by the converted value.",
+	 "source=logs | sort 3 - status, url | fields status, url"},
+	{NULL}};

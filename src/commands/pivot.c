@@ -1,0 +1,166 @@
+/*
+ * pivot.c
+ *	  The xyseries command.
+ *
+ * A pivot is one filtered max() for each cell, grouped by x.  That is what views
+ * store; the planner is offered faster ways to compute it.
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "lib/stringinfo.h"
+
+#include "plan/bind.h"
+
+/* xyseries {option} x name "in" "(" string {"," string} ")" data {[","] data} {option} */
+static void
+parse_xyseries(PplParser *p, PplSyntax *command)
+{
+	static const PplOption options[] = {{"sep", ppl_parse_string}, {"format", ppl_parse_string}, {NULL}};
+
+	ppl_parse_options(p, command, options);
+	ppl_add(command, "x", ppl_parse_name(p));
+	ppl_add(command, "name", ppl_parse_name(p));
+	ppl_expect(p, "in");
+	ppl_expect(p, "(");
+	if (ppl_at(p, ")"))
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("the list of values is empty"),
+				errhint("List the values that are to become columns, as in (\"200\", \"404\")."),
+				ppl_errposition(p->token.start));
+	ppl_parse_list(p, command, "value", ppl_parse_string);
+	ppl_expect(p, ")");
+	ppl_parse_loose_list(p, command, "data", ppl_parse_name, NULL);
+	ppl_parse_options(p, command, options);
+}
+
+/* The listed values without repeats, as C strings.  Stops once there are too many. */
+static List *
+distinct_values(const PplSyntax *command)
+{
+	List *values = NIL;
+
+	foreach_ptr(PplSyntax, value, ppl_children(command, "value"))
+		if (list_length(values) <= MaxTupleAttributeNumber)
+			values = list_append_unique(values, makeString(pstrdup(value->text)));
+	return values;
+}
+
+static List *
+bind_data_fields(PplRel *in, const PplSyntax *command)
+{
+	List *fields = NIL;
+
+	foreach_ptr(PplSyntax, name, ppl_children(command, "data"))
+	{
+		PplField *field = ppl_bind_field(in, name);
+
+		if (ppl_field_named(fields, field->name))
+			ppl_error(ERRCODE_DUPLICATE_COLUMN, name->location, "data field \"%s\" is listed twice", field->name);
+		fields = lappend(fields, field);
+	}
+	return fields;
+}
+
+/* In one pass, so that a name or value that holds a placeholder stays as it is. */
+static const char *
+apply_format(const char *format, const char *data, const char *value)
+{
+	const size_t length = strlen("$AGG$");
+	StringInfoData name;
+
+	initStringInfo(&name);
+	while (*format != '\0')
+	{
+		const char *part = strncmp(format, "$AGG$", length) == 0   ? data
+						   : strncmp(format, "$VAL$", length) == 0 ? value
+																   : NULL;
+
+		if (part != NULL)
+			appendStringInfoString(&name, part);
+		else
+			appendStringInfoChar(&name, *format);
+		format += part ? length : 1;
+	}
+	return name.data;
+}
+
+static const char *
+cell_name(const PplSyntax *command, const char *data, const char *value, bool several)
+{
+	const char *format = ppl_child_text(command, "format", NULL);
+
+	if (format != NULL)
+		return apply_format(format, data, value);
+	return several ? psprintf("%s%s%s", data, ppl_child_text(command, "sep", ": "), value) : value;
+}
+
+/* Is the name, as text, this value?  An integer is compared as it is, which is the same and cheaper. */
+static PplExpr *
+name_is(PplExpr *name, const char *value)
+{
+	PplExpr *number;
+
+	if (!ppl_is_integer(name->type))
+		return ppl_compare("=", ppl_cast(name, ppl_type(PPL_STRING)), ppl_string(value));
+	number = ppl_int(strtoi64(value, NULL, 10));
+	return strcmp(number->text, value) == 0 ? ppl_compare("=", name, number) : ppl_bool(false);
+}
+
+static List *
+make_cells(const PplSyntax *command, const PplField *x, PplExpr *name, List *values, List *data)
+{
+	List *cells = NIL;
+
+	foreach_ptr(PplField, field, data)
+	{
+		PplExpr *greatest = ppl_call(PPL_AGGREGATE, "max", list_make1(field->value), field->value->location);
+
+		foreach_node(String, value, values)
+		{
+			const char *column = cell_name(command, field->name, value->sval, list_length(data) > 1);
+
+			if (strcmp(column, x->name) == 0 || ppl_field_named(cells, column))
+				ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
+						errmsg("xyseries would make two columns named \"%s\"", column),
+						errhint("Tell them apart with a format such as \"$AGG$: $VAL$\"."),
+						ppl_errposition(command->location));
+			cells = lappend(cells, ppl_field(column, ppl_only_where(greatest, name_is(name, value->sval))));
+		}
+	}
+	return cells;
+}
+
+static PplRel *
+lower_xyseries(PplRel *in, const PplSyntax *command)
+{
+	PplField *x = ppl_bind_field(in, ppl_child(command, "x"));
+	PplField *name = ppl_bind_field(in, ppl_child(command, "name"));
+	List *data = bind_data_fields(in, command);
+	List *values = distinct_values(command);
+	PplRel *rel;
+
+	if (name->value->type.kind == PPL_ARRAY || name->value->type.kind == PPL_STRUCT)
+		ppl_error(ERRCODE_DATATYPE_MISMATCH, name->value->location,
+				  "field \"%s\" cannot name columns, because its type is %s", name->name,
+				  ppl_type_name(name->value->type));
+	if (1 + (int64) list_length(values) * list_length(data) > MaxTupleAttributeNumber)
+		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
+				errmsg("xyseries would make more than the %d columns that PostgreSQL allows", MaxTupleAttributeNumber),
+				errhint("List fewer values or data fields."), ppl_errposition(command->location));
+
+	/* Grouping under the collation of the sort lets one ordered pass do both. */
+	if (OidIsValid(x->value->type.collation))
+		x->value = ppl_sortable(x->value);
+	rel = ppl_aggregate(in, list_make1(x), make_cells(command, x, name->value, values, data));
+	rel = ppl_order_by_keys(rel, 1, false);
+	rel->sorted = true;
+	return rel;
+}
+
+const PplCommandDef ppl_pivot_commands[] = {
+	{"xyseries", "[sep=string] [format=string] x name in (value, ...) data, ...", parse_xyseries, lower_xyseries,
+	 "Pivots: a row for each x, in order, and a column for each data field and value of name. A cell is the greatest "
+	 "data among its rows. With several data fields a column is named data, sep, value; format names it from $AGG$ "
+	 "and $VAL$ instead.",
+	 "source=logs | stats count() as hits by url, status | xyseries url status in (\"200\", \"404\", \"500\") hits"},
+	{NULL}};

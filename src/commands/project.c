@@ -1,0 +1,183 @@
+/*
+ * project.c
+ *	  Commands that choose, name and compute fields.
+ */
+#include "postgres.h"
+
+#include "lib/stringinfo.h"
+
+#include "plan/bind.h"
+
+/* fields ["+" | "-"] pattern {[","] pattern} */
+static void
+parse_fields(PplParser *p, PplSyntax *command)
+{
+	bool exclude = !ppl_accept(p, "+") && ppl_accept(p, "-");
+
+	ppl_parse_loose_list(p, command, exclude ? "exclude" : "include", ppl_parse_pattern, NULL);
+}
+
+static List *
+matching_fields(PplRel *in, List *patterns)
+{
+	List *fields = NIL;
+
+	foreach_ptr(PplSyntax, pattern, patterns)
+		foreach_ptr(PplField, field, ppl_bind_pattern(in, pattern))
+			if (ppl_field_named(fields, field->name) == NULL)
+				fields = lappend(fields, field);
+	if (fields == NIL)
+	{
+		const PplSyntax *first = linitial(patterns);
+
+		ppl_error(ERRCODE_UNDEFINED_COLUMN, first->location, "no field matches \"%s\"", first->text);
+	}
+	return fields;
+}
+
+static PplRel *
+lower_fields(PplRel *in, const PplSyntax *command)
+{
+	List *excluded = ppl_children(command, "exclude");
+
+	if (excluded == NIL)
+		return ppl_project(in, matching_fields(in, command->children));
+	foreach_ptr(PplField, field, matching_fields(in, excluded))
+		in = ppl_drop_field(in, field->name);
+	if (ppl_visible_fields(in) == NIL)
+		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, command->location, "%s would remove every field", command->text);
+	return in;
+}
+
+/* field "=" expression */
+static PplSyntax *
+parse_assignment(PplParser *p)
+{
+	PplSyntax *assignment = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
+
+	assignment->text = ppl_parse_name(p)->text;
+	ppl_expect(p, "=");
+	ppl_add(assignment, "value", ppl_parse_expression(p));
+	return assignment;
+}
+
+/* eval assignment {"," assignment} */
+static void
+parse_eval(PplParser *p, PplSyntax *command)
+{
+	ppl_parse_list(p, command, "assignment", parse_assignment);
+}
+
+static PplRel *
+lower_eval(PplRel *in, const PplSyntax *command)
+{
+	foreach_ptr(PplSyntax, assignment, command->children)
+		in = ppl_set_field(in, assignment->text, ppl_bind(in, ppl_child(assignment, "value")));
+	return in;
+}
+
+static int
+count_stars(const char *pattern)
+{
+	int stars = 0;
+
+	for (; *pattern != '\0'; pattern++)
+		stars += *pattern == '*';
+	return stars;
+}
+
+/* pattern "as" pattern */
+static PplSyntax *
+parse_renaming(PplParser *p)
+{
+	PplSyntax *renaming = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
+	int stars = count_stars(ppl_add(renaming, "from", ppl_parse_pattern(p))->text);
+
+	ppl_expect(p, "as");
+	if (count_stars(ppl_add(renaming, "to", ppl_parse_pattern(p))->text) != stars && stars > 0)
+		ppl_error(ERRCODE_SYNTAX_ERROR, renaming->location, "the old and the new name need the same number of \"*\"");
+	return renaming;
+}
+
+/* rename renaming {[","] renaming} */
+static void
+parse_rename(PplParser *p, PplSyntax *command)
+{
+	ppl_parse_loose_list(p, command, "renaming", parse_renaming, NULL);
+}
+
+/* The new name, with each "*" replaced by what the one in the old name matched. */
+static const char *
+new_name(const char *from, const char *to, const char *name)
+{
+	List *captures = NIL;
+	StringInfoData result;
+
+	ppl_match_pattern(from, name, &captures);
+	initStringInfo(&result);
+	foreach_ptr(char, capture, captures)
+	{
+		size_t length = strcspn(to, "*");
+
+		appendStringInfo(&result, "%.*s%s", (int) length, to, capture);
+		to += length + 1;
+	}
+	appendStringInfoString(&result, to);
+	return result.data;
+}
+
+/* The field keeps its place, and displaces any other with the new name.  A path becomes a new field. */
+static PplRel *
+rename_field(PplRel *in, const PplField *old, const char *name)
+{
+	PplField *own = ppl_field_named(in->fields, old->name);
+	List *fields = NIL;
+
+	if (own == NULL || own->hidden)
+		return ppl_set_field(in, name, old->value);
+	foreach_ptr(PplField, field, in->fields)
+	{
+		if (field == own)
+		{
+			field = ppl_copy_field(own);
+			field->name = name;
+		}
+		else if (strcmp(field->name, name) == 0)
+			continue;
+		fields = lappend(fields, field);
+	}
+	in = ppl_copy_rel(in);
+	in->fields = fields;
+	return in;
+}
+
+static PplRel *
+lower_rename(PplRel *in, const PplSyntax *command)
+{
+	foreach_ptr(PplSyntax, renaming, command->children)
+	{
+		const PplSyntax *from = ppl_child(renaming, "from");
+		const char *to = ppl_child(renaming, "to")->text;
+		bool known = strchr(from->text, '*') || ppl_lookup_field(in, from->text);
+
+		/* As in OpenSearch, a missing field is no error, and leaves nothing under the new name. */
+		if (!known)
+			in = ppl_drop_field(in, to);
+		foreach_ptr(PplField, field, known ? ppl_bind_pattern(in, from) : NIL)
+			in = rename_field(in, field, new_name(from->text, to, field->name));
+	}
+	return in;
+}
+
+const PplCommandDef ppl_project_commands[] = {
+	{"fields", "[+|-] field, ...", parse_fields, lower_fields,
+	 "Keeps the listed fields, or with - removes them. A name may hold * wildcards.", "source=hosts | fields host, d*"},
+	{"table", "[+|-] field, ...", parse_fields, lower_fields, "Another name for fields.",
+	 "source=hosts | table - cores"},
+	{"eval", "field=expression, ...", parse_eval, lower_eval,
+	 "Adds or replaces fields. Each expression can use the ones before it.",
+	 "source=hosts | eval threads = cores * 2 | fields host, threads"},
+	{"rename", "field as name, ...", parse_rename, lower_rename,
+	 "Renames fields. What each * in the old name matches takes the place of a * in the new one.",
+	 "source=hosts | rename host as name, data* as *"},
+	{NULL}};

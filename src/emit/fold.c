@@ -1,0 +1,81 @@
+/*
+ * fold.c
+ *	  Evaluating constant expressions while compiling.
+ */
+#include "postgres.h"
+
+#include "common/shortest_dec.h"
+#include "optimizer/optimizer.h"
+#include "parser/parse_collate.h"
+#include "parser/parse_expr.h"
+#include "utils/json.h"
+#include "utils/lsyscache.h"
+
+#include "emit/emitter.h"
+#include "error.h"
+
+static void
+point_at(void *location)
+{
+	if (geterrcode() != ERRCODE_QUERY_CANCELED)
+		ppl_errposition(*(int *) location);
+}
+
+/* Text that reads back as the same value under any settings. */
+static const char *
+constant_text(const Const *constant)
+{
+	Oid output;
+	bool varlena;
+
+	switch (constant->consttype)
+	{
+		case DATEOID:
+		case TIMESTAMPOID:
+		case TIMESTAMPTZOID:
+			return JsonEncodeDateTime(NULL, constant->constvalue, constant->consttype, &(int){0});
+		case FLOAT4OID:
+			return float_to_shortest_decimal(DatumGetFloat4(constant->constvalue));
+		case FLOAT8OID:
+			return double_to_shortest_decimal(DatumGetFloat8(constant->constvalue));
+		case BOOLOID:
+			return DatumGetBool(constant->constvalue) ? "true" : "false";
+		default:
+			getTypeOutputInfo(constant->consttype, &output, &varlena);
+			return OidOutputFunctionCall(output, constant->constvalue);
+	}
+}
+
+static bool
+holds_parameter(const PplExpr *expr)
+{
+	foreach_ptr(PplExpr, arg, expr->args)
+		if (holds_parameter(arg))
+			return true;
+	return expr->kind == PPL_EXPR_PARAMETER;
+}
+
+PplExpr *
+ppl_fold(PplExpr *expr)
+{
+	ErrorContextCallback frame = {error_context_stack, point_at, &expr->location};
+	ParseState *pstate;
+	Node *node;
+
+	/* The text of an array would depend on settings. */
+	if (expr->kind != PPL_EXPR_SQL || expr->flags != 0 || !bms_is_empty(expr->uses) || expr->type.kind == PPL_ARRAY ||
+		holds_parameter(expr))
+		return expr;
+
+	error_context_stack = &frame;
+	pstate = make_parsestate(NULL);
+	node = transformExpr(pstate, ppl_emit_expr(&(PplEmitter){0}, expr, NULL), EXPR_KIND_SELECT_TARGET);
+	assign_expr_collations(pstate, node);
+	node = eval_const_expressions(NULL, node);
+	error_context_stack = frame.previous;
+
+	if (!IsA(node, Const))
+		return expr;
+	return ppl_located(ppl_constant(expr->type, ((Const *) node)->constisnull ? NULL : constant_text((Const *) node)),
+					   expr->location);
+}

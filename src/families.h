@@ -1,0 +1,31 @@
+/*
+ * families.h
+ *	  The registry's tables, in the order of the reference.
+ *
+ * There is deliberately no include guard: whoever includes this defines the
+ * three macros.
+ */
+
+PPL_COMMANDS(ppl_search_commands, "Searching")
+
+PPL_COMMANDS(ppl_filter_commands, "Filtering")
+
+PPL_COMMANDS(ppl_project_commands, "Choosing and computing fields")
+
+PPL_COMMANDS(ppl_order_commands, "Ordering")
+
+PPL_COMMANDS(ppl_stats_commands, "Aggregating")
+
+PPL_COMMANDS(ppl_pivot_commands, "Pivoting")
+
+PPL_FUNCTIONS(ppl_operators, "Operators")
+
+PPL_FUNCTIONS(ppl_condition_functions, "Conditions")
+
+PPL_FUNCTIONS(ppl_conversion_functions, "Conversion")
+
+PPL_AGGREGATES(ppl_aggregate_functions, "Aggregates")
+
+#undef PPL_COMMANDS
+#undef PPL_FUNCTIONS
+#undef PPL_AGGREGATES

@@ -1,0 +1,35 @@
+/*
+ * bind.h
+ *	  From syntax to the plan: names, expressions, calls and pipelines.
+ */
+#ifndef PPL_BIND_H
+#define PPL_BIND_H
+
+#include "registry.h"
+
+/* bind.c */
+extern PplExpr *ppl_bind(PplRel *in, const PplSyntax *syntax);
+extern List *ppl_bind_list(PplRel *in, List *syntax);
+extern PplExpr *ppl_bind_condition(PplRel *in, const PplSyntax *syntax);
+extern PplExpr *ppl_bind_aggregate(PplRel *in, const PplSyntax *call);
+extern PplRel *ppl_lower_pipeline(PplRel *in, const PplSyntax *pipeline);
+extern PplRel *ppl_lower_subsearch(PplRel *in, const PplSyntax *pipeline, bool correlated);
+
+/* call.c */
+extern PplExpr *ppl_call(PplFunctionClass function_class, const char *name, List *args, int location);
+
+static inline PplExpr *
+ppl_arg(const PplCall *call, int n)
+{
+	return n < list_length(call->args) ? list_nth(call->args, n) : NULL;
+}
+
+/* names.c */
+extern PplField *ppl_lookup_field(PplRel *in, const char *name);
+extern PplField *ppl_bind_field(PplRel *in, const PplSyntax *name);
+extern List *ppl_bind_fields(PplRel *in, List *names);
+extern PplField *ppl_time_field(PplRel *in, int location);
+extern bool ppl_match_pattern(const char *pattern, const char *name, List **captures);
+extern List *ppl_bind_pattern(PplRel *in, const PplSyntax *pattern);
+
+#endif

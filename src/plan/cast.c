@@ -1,0 +1,216 @@
+/*
+ * cast.c
+ *	  PPL's conversions: which are implicit, and how each is done.
+ *
+ * A conversion goes from the value's PostgreSQL type to the usual type of its
+ * kind, from there to the usual type of the other kind, and from there to the
+ * type asked for.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_collation.h"
+
+#include "emit/emit.h"
+#include "error.h"
+#include "settings.h"
+
+#define KIND(kind) (1 << (kind))
+#define INTEGERS (KIND(PPL_SMALLINT) | KIND(PPL_INT) | KIND(PPL_BIGINT))
+#define FRACTIONS (KIND(PPL_DECIMAL) | KIND(PPL_FLOAT) | KIND(PPL_DOUBLE))
+#define NUMBERS (INTEGERS | FRACTIONS)
+#define TIMES (KIND(PPL_DATE) | KIND(PPL_TIME) | KIND(PPL_TIMESTAMP))
+#define EVERY_KIND (~0)
+
+/* Only cast() asks for it. */
+#define EXPLICIT PPL_NO_CONVERSION
+
+typedef struct Conversion
+{
+	int from; /* sets of kinds */
+	int to;
+	int cost;        /* of doing it unasked */
+	const char *sql; /* its result is then cast by PostgreSQL; $2 is the time zone */
+} Conversion;
+
+/* The first row that fits applies. */
+static const Conversion conversions[] = {
+	{FRACTIONS, INTEGERS, EXPLICIT, "trunc($1)"},
+	{NUMBERS, NUMBERS, 1, "$1"},
+	{NUMBERS, KIND(PPL_BOOLEAN), EXPLICIT, "$1 <> 0"},
+	{KIND(PPL_BOOLEAN), NUMBERS, EXPLICIT, "$1::int4"},
+	{KIND(PPL_BOOLEAN), KIND(PPL_STRING), EXPLICIT, "upper($1::text COLLATE \"C\")"},
+
+	{KIND(PPL_STRING), KIND(PPL_DOUBLE), 20, "$1"},
+	{KIND(PPL_STRING), NUMBERS, 30, "$1"},
+	{KIND(PPL_STRING), KIND(PPL_BOOLEAN), 30, "$1"},
+	{KIND(PPL_STRING), KIND(PPL_IP), 20, "$1"},
+
+	{KIND(PPL_STRING), KIND(PPL_TIMESTAMP), 10, "$1"},
+	{KIND(PPL_STRING), TIMES, 11, "$1"},
+	{KIND(PPL_DATE), KIND(PPL_TIMESTAMP), 1, "$1"},
+	{KIND(PPL_TIME), KIND(PPL_TIMESTAMP), 2, "timezone($2, statement_timestamp())::date + $1"},
+	{KIND(PPL_TIMESTAMP), TIMES, EXPLICIT, "$1"},
+
+	{KIND(PPL_IP), KIND(PPL_STRING), EXPLICIT, "abbrev($1)"},
+	{EVERY_KIND, KIND(PPL_STRING), EXPLICIT, "$1"},
+};
+
+static const Conversion *
+find_conversion(PplKind from, PplKind to)
+{
+	for (int i = 0; i < lengthof(conversions); i++)
+		if ((conversions[i].from & KIND(from)) && (conversions[i].to & KIND(to)))
+			return &conversions[i];
+	return NULL;
+}
+
+/* How far-fetched an implicit conversion is, from 0 up, or PPL_NO_CONVERSION. */
+int
+ppl_conversion_cost(PplType from, PplType to)
+{
+	const Conversion *conversion = find_conversion(from.kind, to.kind);
+
+	if (from.kind == PPL_NULL || from.kind == to.kind)
+		return from.kind == PPL_OTHER && from.oid != to.oid ? PPL_NO_CONVERSION : 0;
+	if (conversion == NULL || conversion->cost == EXPLICIT)
+		return PPL_NO_CONVERSION;
+	if (ppl_is_number(from) && ppl_is_number(to))
+		return to.kind > from.kind ? (int) (to.kind - from.kind) : 15;
+	return conversion->cost;
+}
+
+/* The type in which two values meet, in an operator or a function, if there is one. */
+bool
+ppl_common_type(PplType a, PplType b, PplType *common)
+{
+	if (a.kind > b.kind)
+		return ppl_common_type(b, a, common);
+
+	if (a.kind == PPL_NULL || ppl_same_type(a, b))
+		*common = b;
+	else if (a.kind == PPL_OTHER)
+		return false;
+	else if (a.oid == TIMESTAMPTZOID || b.oid == TIMESTAMPTZOID)
+	{
+		*common = ppl_type_of(TIMESTAMPTZOID, InvalidOid);
+		return ppl_conversion_cost(a, *common) >= 0 && ppl_conversion_cost(b, *common) >= 0;
+	}
+	else if (a.kind == b.kind)
+		*common = ppl_type(a.kind);
+	else if (ppl_is_number(a) && (ppl_is_number(b) || b.kind == PPL_STRING))
+		*common =
+			ppl_type(b.kind == PPL_STRING || (b.kind == PPL_FLOAT && a.kind > PPL_SMALLINT) ? PPL_DOUBLE : b.kind);
+	else if (ppl_is_temporal(a) && ppl_is_temporal(b))
+		*common = ppl_type(PPL_TIMESTAMP);
+	else if (a.kind == PPL_STRING && ppl_conversion_cost(a, b) >= 0)
+		*common = ppl_type(b.kind);
+	else if (b.kind == PPL_STRING && ppl_conversion_cost(b, a) >= 0)
+		*common = ppl_type(a.kind);
+	else
+		return false;
+	return true;
+}
+
+/* The type of a column that has to hold values of both, losing none. */
+PplType
+ppl_widen(PplType a, PplType b)
+{
+	PplType common;
+
+	if (a.kind == PPL_NULL || b.kind == PPL_NULL || (a.kind == PPL_STRING) == (b.kind == PPL_STRING))
+		if (ppl_common_type(a, b, &common))
+			return common;
+	return ppl_type(PPL_STRING);
+}
+
+/* The values, converted to their common type.  "what" names the operator or function for the error. */
+List *
+ppl_unify(List *values, const char *what, int location)
+{
+	PplType common = ppl_type(PPL_NULL);
+	List *unified = NIL;
+
+	foreach_ptr(PplExpr, value, values)
+	{
+		PplType so_far = common;
+
+		if (!ppl_common_type(so_far, value->type, &common))
+			ppl_error(ERRCODE_DATATYPE_MISMATCH, location, "\"%s\" cannot mix %s and %s", what, ppl_type_name(so_far),
+					  ppl_type_name(value->type));
+	}
+	foreach_ptr(PplExpr, value, values)
+		unified = lappend(unified, ppl_cast(value, common));
+	return unified;
+}
+
+/* The name of the zone in ppl.timezone. */
+PplExpr *
+ppl_zone(void)
+{
+	const char *zone = ppl_timezone();
+
+	return zone ? ppl_string(zone) : ppl_sql_list(ppl_type(PPL_STRING), "current_setting('TimeZone')", NIL);
+}
+
+/* Between two PostgreSQL types of one kind. */
+static PplExpr *
+change_representation(PplExpr *value, PplType to)
+{
+	if (value->type.oid == to.oid)
+		return value;
+	if (to.kind == PPL_TIMESTAMP)
+		return ppl_sql(to, "timezone($2, $1)", value, ppl_zone());
+	return ppl_sql(to, "$1", value);
+}
+
+pg_noreturn static void
+report_no_conversion(const PplExpr *value, PplType to)
+{
+	ppl_error(ERRCODE_DATATYPE_MISMATCH, value->location, "cannot convert %s to %s", ppl_type_name(value->type),
+			  ppl_type_name(to));
+}
+
+static PplExpr *
+convert(PplExpr *value, PplType to)
+{
+	const Conversion *conversion = find_conversion(value->type.kind, to.kind);
+
+	if (value->type.kind == to.kind && to.kind != PPL_OTHER)
+		return change_representation(value, to);
+	if (conversion == NULL)
+		report_no_conversion(value, to);
+	if (value->type.kind < PPL_ARRAY)
+		value = change_representation(value, ppl_type(value->type.kind));
+	value = ppl_sql_list(ppl_type(to.kind), conversion->sql,
+						 strstr(conversion->sql, "$2") ? list_make2(value, ppl_zone()) : list_make1(value));
+	return change_representation(value, to);
+}
+
+/* Convert as cast() does.  A literal is converted now, so that a bad one is reported with its place. */
+PplExpr *
+ppl_cast(PplExpr *value, PplType to)
+{
+	if (ppl_same_type(value->type, to))
+		return value;
+	if (value->type.kind == PPL_NULL)
+	{
+		PplExpr *typed = ppl_located(value->kind == PPL_EXPR_PARAMETER ? value : ppl_null(to), value->location);
+
+		typed->type = to;
+		return typed;
+	}
+	if (value->kind == PPL_EXPR_CONSTANT && ppl_is_integer(value->type) && ppl_is_number(to) &&
+		to.kind > value->type.kind)
+		return ppl_located(ppl_constant(to, value->text), value->location);
+	return value->kind == PPL_EXPR_CONSTANT ? ppl_fold(convert(value, to)) : convert(value, to);
+}
+
+/* Convert to the usual type of a kind, where PPL does so unasked. */
+PplExpr *
+ppl_coerce(PplExpr *value, PplKind to)
+{
+	if (ppl_conversion_cost(value->type, ppl_type(to)) == PPL_NO_CONVERSION)
+		ppl_error(ERRCODE_DATATYPE_MISMATCH, value->location, "expected %s, but this is %s",
+				  ppl_type_name(ppl_type(to)), ppl_type_name(value->type));
+	return ppl_cast(value, ppl_type(to));
+}

@@ -1,0 +1,122 @@
+/*
+ * fields.c
+ *	  The builder's steps that change which fields a relation has.
+ */
+#include "postgres.h"
+
+#include "plan/rel.h"
+
+PplField *
+ppl_field(const char *name, PplExpr *value)
+{
+	PplField *field = palloc0(sizeof(PplField));
+
+	field->name = name;
+	field->value = value;
+	return field;
+}
+
+PplField *
+ppl_copy_field(const PplField *field)
+{
+	PplField *copy = palloc(sizeof(PplField));
+
+	*copy = *field;
+	return copy;
+}
+
+/* The field with exactly this name, a visible one for preference, or NULL. */
+PplField *
+ppl_field_named(List *fields, const char *name)
+{
+	PplField *hidden = NULL;
+
+	foreach_ptr(PplField, field, fields)
+	{
+		if (strcmp(field->name, name) != 0)
+			continue;
+		if (!field->hidden)
+			return field;
+		hidden = hidden ? hidden : field;
+	}
+	return hidden;
+}
+
+List *
+ppl_visible_fields(const PplRel *rel)
+{
+	List *visible = NIL;
+
+	foreach_ptr(PplField, field, rel->fields)
+		if (!field->hidden)
+			visible = lappend(visible, field);
+	return visible;
+}
+
+List *
+ppl_field_values(List *fields)
+{
+	List *values = NIL;
+
+	foreach_ptr(PplField, field, fields)
+		values = lappend(values, field->value);
+	return values;
+}
+
+/* Exactly these fields.  Their values may be any expressions over the input. */
+PplRel *
+ppl_project(PplRel *in, List *fields)
+{
+	PplRel *rel = ppl_copy_rel(in);
+	List *projected = NIL;
+
+	foreach_ptr(PplField, field, fields)
+	{
+		PplField *own = ppl_copy_field(field);
+
+		own->value = ppl_compute(&rel, field->name, field->value);
+		projected = lappend(projected, own);
+	}
+	rel->fields = projected;
+	return rel;
+}
+
+PplRel *
+ppl_drop_field(PplRel *in, const char *name)
+{
+	PplRel *rel = ppl_copy_rel(in);
+
+	rel->fields = NIL;
+	foreach_ptr(PplField, field, in->fields)
+		if (strcmp(field->name, name) != 0)
+			rel->fields = lappend(rel->fields, field);
+	return rel;
+}
+
+/* As eval does: the field goes last, in place of any other with its name. */
+PplRel *
+ppl_set_field(PplRel *in, const char *name, PplExpr *value)
+{
+	PplExpr *column = ppl_compute(&in, name, value);
+	PplRel *rel = ppl_drop_field(in, name);
+
+	rel->fields = lappend(rel->fields, ppl_field(name, column));
+	return rel;
+}
+
+/* Let every field be named as "qualifier.field". */
+PplRel *
+ppl_qualify(PplRel *in, const char *qualifier)
+{
+	PplRel *rel = ppl_copy_rel(in);
+
+	rel->fields = NIL;
+	foreach_ptr(PplField, field, in->fields)
+	{
+		PplField *own = ppl_copy_field(field);
+
+		own->qualifier = qualifier;
+		rel->fields = lappend(rel->fields, own);
+	}
+	return rel;
+}

@@ -1,0 +1,96 @@
+/*
+ * order.c
+ *	  The builder's steps that set or use a relation's order.
+ */
+#include "postgres.h"
+
+#include "plan/rel.h"
+
+/* PPL counts null as the smallest value; PostgreSQL as the largest. */
+PplSortKey *
+ppl_sort_key(PplExpr *value, bool descending)
+{
+	PplSortKey *key = palloc(sizeof(PplSortKey));
+
+	key->value = ppl_sortable(value);
+	key->descending = descending;
+	key->nulls_first = !descending;
+	return key;
+}
+
+static bool
+orders_by_column(List *keys, const PplExpr *value)
+{
+	foreach_ptr(PplSortKey, key, keys)
+		if (key->value->kind == PPL_EXPR_COLUMN && value->kind == PPL_EXPR_COLUMN && key->value->id == value->id)
+			return true;
+	return false;
+}
+
+/* A stable sort: rows that tie on the new keys stay in the order they had, if they had one. */
+PplRel *
+ppl_sort(PplRel *in, List *keys)
+{
+	PplRel *rel = ppl_copy_rel(in);
+
+	rel->order = list_copy(keys);
+	rel->sorted = true;
+	foreach_ptr(PplSortKey, key, in->order)
+		if (!orders_by_column(keys, key->value))
+			rel->order = lappend(rel->order, key);
+	return rel;
+}
+
+/* Order the result of ppl_aggregate() by its keys, which is how OpenSearch returns buckets. */
+PplRel *
+ppl_order_by_keys(PplRel *grouped, int keys, bool nulls_first)
+{
+	PplRel *rel = ppl_copy_rel(grouped);
+
+	rel->order_is_total = true;
+	for (int i = 0; i < keys; i++)
+	{
+		PplExpr *value = ((PplField *) list_nth(grouped->fields, i))->value;
+		PplSortKey *key;
+
+		if (!ppl_can_sort(value->type))
+		{
+			rel->order_is_total = false;
+			continue;
+		}
+		key = ppl_sort_key(value, false);
+		key->nulls_first = nulls_first;
+		rel->order = lappend(rel->order, key);
+	}
+	return rel;
+}
+
+static PplExpr *
+number_rows(PplRel **rel, List *partition)
+{
+	PplExpr *call = ppl_sql_list(ppl_type(PPL_BIGINT), "row_number() OVER ()", NIL);
+
+	return ppl_window(rel, "position", call, (PplWindow){partition, (*rel)->order, PPL_FIRST_ROW, 0});
+}
+
+/* The same rows in the same order, but with sort keys that leave no ties, so that it survives other sorts. */
+PplRel *
+ppl_numbered(PplRel *in)
+{
+	PplExpr *number;
+
+	if (in->order_is_total)
+		return in;
+	number = number_rows(&in, NIL);
+	in->order = list_make1(ppl_sort_key(number, false));
+	in->order_is_total = true;
+	return in;
+}
+
+/* A column that counts the rows of each partition, from 1, in the relation's order. */
+PplExpr *
+ppl_row_number(PplRel **rel, List *partition)
+{
+	*rel = ppl_numbered(*rel);
+	return number_rows(rel, partition);
+}

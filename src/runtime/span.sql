@@ -1,0 +1,8 @@
+
+-- Buckets
+CREATE FUNCTION ppl.span(value bigint, width bigint) RETURNS bigint
+	AS 'MODULE_PATHNAME', 'ppl_span_int8' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION ppl.span(value float8, width float8) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ppl_span_float8' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION ppl.span(value numeric, width numeric) RETURNS numeric
+	AS 'MODULE_PATHNAME', 'ppl_span_numeric' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;

@@ -1,0 +1,46 @@
+/*
+ * settings.c
+ *	  The settings that change what a query compiles to.  Changing one drops
+ *	  cached plans.
+ */
+#include "postgres.h"
+
+#include "pgtime.h"
+#include "utils/guc.h"
+#include "utils/plancache.h"
+
+#include "settings.h"
+
+static char *timezone_setting;
+
+static bool
+check_timezone(char **value, void **extra, GucSource source)
+{
+	pg_tz *zone;
+
+	if (pg_strcasecmp(*value, "session") == 0)
+		return true;
+	zone = pg_tzset(*value);
+	return zone != NULL && pg_tz_acceptable(zone);
+}
+
+static void
+assign_timezone(const char *value, void *extra)
+{
+	if (timezone_setting != NULL && strcmp(value, timezone_setting) != 0)
+		ResetPlanCache();
+}
+
+const char *
+ppl_timezone(void)
+{
+	return pg_strcasecmp(timezone_setting, "session") == 0 ? NULL : timezone_setting;
+}
+
+void
+ppl_settings_init(void)
+{
+	DefineCustomStringVariable("ppl.timezone", "Sets the time zone in which PPL reads and buckets times.",
+							   "\"session\" follows the TimeZone setting.", &timezone_setting, "UTC", PGC_USERSET, 0,
+							   check_timezone, assign_timezone, NULL);
+}

@@ -1,0 +1,13 @@
+/*
+ * settings.h
+ *	  The settings that change what a query compiles to.
+ */
+#ifndef PPL_SETTINGS_H
+#define PPL_SETTINGS_H
+
+extern void ppl_settings_init(void);
+
+/* The zone that ppl.timezone names, or NULL if it says to follow the session's. */
+extern const char *ppl_timezone(void);
+
+#endif
