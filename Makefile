@@ -5,7 +5,7 @@ DATA_built = ppl--1.0.sql
 
 PG_CPPFLAGS = -Isrc -MMD -MP
 SHLIB_LINK = -lpcre2-8 -lm
-EXTRA_CLEAN = $(OBJS:.o=.d)
+EXTRA_CLEAN = $(OBJS:.o=.d) .built-for
 
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --load-extension=ppl --encoding=UTF8 --no-locale
@@ -14,10 +14,39 @@ REGRESS_OPTS = --load-extension=ppl --encoding=UTF8 --no-locale
 override with_llvm = no
 
 PG_CONFIG ?= pg_config
-PGXS := $(shell $(PG_CONFIG) --pgxs)
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+
+ifdef PGXS
 include $(PGXS)
+# conda's PostgreSQL names a compiler that is seldom installed, and a warning that older ones lack.
+ifeq ($(shell command -v $(firstword $(shell $(PG_CONFIG) --cc))),)
+CC = gcc
+override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
+endif
+else
+all install installcheck clean:
+	$(error $(PG_CONFIG) finds no PGXS: install PostgreSQL's server headers, or run "make test", which does)
+endif
 
 ppl--1.0.sql: src/ppl.sql $(sort $(wildcard src/*/*.sql))
 	cat $^ >$@
 
+# Objects built for one PostgreSQL are useless to another.
+$(OBJS): .built-for
+.built-for: FORCE
+	@echo '$(VERSION) $(includedir_server)' | cmp -s - $@ || echo '$(VERSION) $(includedir_server)' >$@
+
 -include $(OBJS:.o=.d)
+
+# These install what they lack, and run on a throwaway server.
+demo:
+	@scripts/with-server demo/run
+test:
+	@scripts/with-server scripts/test
+bench:
+	@scripts/dependencies python3 >/dev/null
+	@scripts/with-server -c shared_buffers=4GB -c work_mem=64MB bench/run $(BENCH_OPTS)
+lint:
+	@scripts/lint
+
+.PHONY: demo test bench lint FORCE
