@@ -18,10 +18,10 @@ PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 
 ifdef PGXS
 include $(PGXS)
-# conda's PostgreSQL names a compiler that is seldom installed, and a warning that older ones lack.
+# conda's PostgreSQL names a compiler that is seldom installed, and a warning and a header that only it has.
 ifeq ($(shell command -v $(firstword $(shell $(PG_CONFIG) --cc))),)
 CC = gcc
-override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
+override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS)) -idirafter scripts/include
 endif
 else
 all install installcheck clean:
