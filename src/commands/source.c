@@ -69,6 +69,10 @@ scan_statement_table(PplRel *in, RangeVar *table)
 
 	if (cte == NULL)
 		return transition ? ppl_scan(in, table, descriptor_fields(in, ENRMetadataGetTupDesc(transition))) : NULL;
+	/* The parser sees no reference inside PPL text, so it can neither order nor check a recursive one. */
+	if (!IsA(cte->ctequery, Query))
+		ppl_error(ERRCODE_INVALID_RECURSION, table->location,
+				  "WITH item \"%s\" cannot be a source before the end of its definition", table->relname);
 	for (int i = 0; i < list_length(cte->ctecolnames); i++)
 		fields =
 			lappend(fields, source_field(in, strVal(list_nth(cte->ctecolnames, i)), list_nth_oid(cte->ctecoltypes, i),

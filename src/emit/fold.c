@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "common/shortest_dec.h"
+#include "fmgr.h"
 #include "optimizer/optimizer.h"
 #include "parser/parse_collate.h"
 #include "parser/parse_expr.h"

@@ -58,7 +58,6 @@ ppl_compile_with_placeholders(const char *text, ParseState *scope, bool *has_pla
 {
 	Query *query;
 
-	scope->p_sourcetext = text;
 	scope->p_paramref_hook = make_placeholder;
 	scope->p_coerce_param_hook = type_placeholder;
 	scope->p_ref_hook_state = has_placeholders;

@@ -17,10 +17,10 @@
 #include "parser/parse_collate.h"
 #include "parser/parse_func.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
 #include "utils/lsyscache.h"
 
 #include "entry/entry.h"
+#include "settings.h"
 
 static bool
 is_calendar_type(Oid type)
@@ -51,11 +51,11 @@ text_constant(const char *value)
 static Node *
 zone(ParseState *pstate)
 {
-	const char *name = GetConfigOption("ppl.timezone", true, false);
+	const char *name = ppl_timezone();
 
-	if (name && pg_strcasecmp(name, "session") == 0)
+	if (name == NULL)
 		return call(pstate, "pg_catalog", "current_setting", list_make1(text_constant("TimeZone")));
-	return text_constant(name ? name : "UTC");
+	return text_constant(name);
 }
 
 static Node *

@@ -180,9 +180,9 @@ ppl_accept_count(PplParser *p)
 {
 	PplSyntax *count = ppl_accept_number(p);
 
-	if (count && (count->kind != PPL_SYNTAX_INTEGER || *count->text == '-' || strtod(count->text, NULL) > INT_MAX))
+	if (count && (count->kind != PPL_SYNTAX_INTEGER || *count->text == '-' || strtod(count->text, NULL) > PG_INT32_MAX))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("%s is not a whole number from 0 to %d", count->text, INT_MAX), ppl_errsyntax(p),
+				errmsg("%s is not a whole number from 0 to %d", count->text, PG_INT32_MAX), ppl_errsyntax(p),
 				ppl_errposition(count->location));
 	return count;
 }

@@ -189,7 +189,7 @@ ppl_call(PplFunctionClass function_class, const char *name, List *args, int loca
 	const PplFunctionDef *first = ppl_find_function(name, function_class);
 	PplType *wanted = palloc(list_length(args) * sizeof(PplType));
 	PplCall call = {.location = location};
-	int least = INT_MAX;
+	int least = PG_INT32_MAX;
 	Signature signature;
 	PplExpr *expr;
 

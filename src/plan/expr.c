@@ -134,8 +134,9 @@ ppl_sql_list(PplType type, const char *template, List *args)
 	ppl_template_uses(expr, uses);
 	foreach_ptr(PplExpr, arg, args)
 	{
-		int extra = Max(*uses++ - 1, 0);
+		int extra = Max(*uses - 1, 0);
 
+		uses++;
 		repeats += extra * arg->size;
 		if (extra > 0 && arg->size > MAX_REPEATED_SIZE)
 			expr->binds_args = !(expr->flags & PPL_HAS_AGGREGATE);
