@@ -24,6 +24,9 @@
 /* Only cast() asks for it. */
 #define EXPLICIT PPL_NO_CONVERSION
 
+/* Like every conversion to a number that cannot hold the value, it gives null. */
+#define DECIMAL_TO_BIGINT "CASE WHEN $1 > -9223372036854775809 AND $1 < 9223372036854775808 THEN trunc($1)::int8 END"
+
 typedef struct Conversion
 {
 	int from; /* sets of kinds */
@@ -34,16 +37,25 @@ typedef struct Conversion
 
 /* The first row that fits applies. */
 static const Conversion conversions[] = {
-	{FRACTIONS, INTEGERS, EXPLICIT, "trunc($1)"},
+	{KIND(PPL_DECIMAL), KIND(PPL_BIGINT), EXPLICIT, DECIMAL_TO_BIGINT},
+	{KIND(PPL_DECIMAL), INTEGERS, EXPLICIT, "ppl.to_int(" DECIMAL_TO_BIGINT ")"},
+	{FRACTIONS, KIND(PPL_BIGINT), EXPLICIT, "ppl.to_bigint($1)"},
+	{FRACTIONS, INTEGERS, EXPLICIT, "ppl.to_int(ppl.to_bigint($1))"},
+	{KIND(PPL_BIGINT), KIND(PPL_INT), 1, "ppl.to_int($1)"},
+	{KIND(PPL_DOUBLE), KIND(PPL_FLOAT), 1, "ppl.to_float($1)"},
 	{NUMBERS, NUMBERS, 1, "$1"},
 	{NUMBERS, KIND(PPL_BOOLEAN), EXPLICIT, "$1 <> 0"},
 	{KIND(PPL_BOOLEAN), NUMBERS, EXPLICIT, "$1::int4"},
-	{KIND(PPL_BOOLEAN), KIND(PPL_STRING), EXPLICIT, "upper($1::text COLLATE \"C\")"},
+	{KIND(PPL_BOOLEAN), KIND(PPL_STRING), EXPLICIT, "CASE WHEN $1 THEN 'TRUE' WHEN NOT $1 THEN 'FALSE' END"},
+	{KIND(PPL_FLOAT) | KIND(PPL_DOUBLE), KIND(PPL_STRING), EXPLICIT, "ppl.to_string($1)"},
 
-	{KIND(PPL_STRING), KIND(PPL_DOUBLE), 20, "$1"},
-	{KIND(PPL_STRING), NUMBERS, 30, "$1"},
-	{KIND(PPL_STRING), KIND(PPL_BOOLEAN), 30, "$1"},
-	{KIND(PPL_STRING), KIND(PPL_IP), 20, "$1"},
+	{KIND(PPL_STRING), KIND(PPL_DOUBLE), 20, "ppl.to_double($1)"},
+	{KIND(PPL_STRING), KIND(PPL_FLOAT), 30, "ppl.to_float(ppl.to_double($1))"},
+	{KIND(PPL_STRING), FRACTIONS, 30, "ppl.to_double($1)"},
+	{KIND(PPL_STRING), KIND(PPL_BIGINT), 30, "ppl.to_bigint($1)"},
+	{KIND(PPL_STRING), INTEGERS, 30, "ppl.to_int(ppl.to_bigint($1))"},
+	{KIND(PPL_STRING), KIND(PPL_BOOLEAN), 30, "ppl.to_boolean($1)"},
+	{KIND(PPL_STRING), KIND(PPL_IP), 20, "ppl.to_ip($1)"},
 
 	{KIND(PPL_STRING), KIND(PPL_TIMESTAMP), 10, "$1"},
 	{KIND(PPL_STRING), TIMES, 11, "$1"},

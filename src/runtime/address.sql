@@ -1,0 +1,6 @@
+
+-- IP addresses
+CREATE FUNCTION ppl.to_ip(value text) RETURNS inet
+	AS 'MODULE_PATHNAME', 'ppl_text_to_ip' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION ppl.to_ipv6(address inet) RETURNS inet
+	AS 'MODULE_PATHNAME', 'ppl_to_ipv6' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
