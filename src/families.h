@@ -7,16 +7,22 @@
  */
 
 PPL_COMMANDS(ppl_search_commands, "Searching")
+PPL_COMMANDS(ppl_makeresults_commands, "Searching")
 
 PPL_COMMANDS(ppl_filter_commands, "Filtering")
 
 PPL_COMMANDS(ppl_project_commands, "Choosing and computing fields")
+PPL_COMMANDS(ppl_fillnull_commands, "Choosing and computing fields")
 
 PPL_COMMANDS(ppl_order_commands, "Ordering")
 
 PPL_COMMANDS(ppl_stats_commands, "Aggregating")
 
 PPL_COMMANDS(ppl_pivot_commands, "Pivoting")
+
+PPL_COMMANDS(ppl_join_commands, "Joining")
+PPL_COMMANDS(ppl_graph_commands, "Joining")
+PPL_COMMANDS(ppl_append_commands, "Appending")
 
 PPL_FUNCTIONS(ppl_operators, "Operators")
 

@@ -76,9 +76,26 @@ lower_sort(PplRel *in, const PplSyntax *command)
 	return count > 0 ? ppl_limit(in, count, 0) : in;
 }
 
+PplRel *
+ppl_newest_first(PplRel *in)
+{
+	const PplField *time = ppl_lookup_field(in, "@timestamp");
+
+	return time ? ppl_sort(in, list_make1(ppl_sort_key(time->value, true))) : in;
+}
+
+static PplRel *
+lower_reverse(PplRel *in, const PplSyntax *command)
+{
+	return in->sorted ? ppl_reverse(in) : ppl_newest_first(in);
+}
+
 const PplCommandDef ppl_order_commands[] = {
 	{"sort", "[count] [+|-] field [asc|desc], ...", parse_sort, lower_sort,
 	 "Sorts, with nulls as the smallest values, and keeps the first count rows if that is given. "
 	 "str(field), num(field) and ip(field) sort by the converted value.",
 	 "source=logs | sort 3 - status, url | fields status, url"},
+	{"reverse", "", NULL, lower_reverse,
+	 "Reverses the last sort. With none it sorts by @timestamp, newest first, or if there is no such field does nothing.",
+	 "source=hosts | sort cores | reverse | fields host, cores"},
 	{NULL}};

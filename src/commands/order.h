@@ -10,4 +10,7 @@
 extern PplSyntax *ppl_parse_sort_key(PplParser *p);
 extern PplSortKey *ppl_bind_sort_key(PplRel *in, const PplSyntax *key);
 
+/* In descending order of the field @timestamp, if there is one. */
+extern PplRel *ppl_newest_first(PplRel *in);
+
 #endif

@@ -34,7 +34,8 @@ ppl_raw_target(const char *name, Node *value)
 {
 	ResTarget *target = makeNode(ResTarget);
 
-	target->name = name ? pstrdup(name) : NULL;
+	/* The parser would name it after its cast, whose type we give by OID alone. */
+	target->name = pstrdup(name ? name : "value");
 	target->val = value;
 	target->location = -1;
 	return target;

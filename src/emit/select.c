@@ -461,12 +461,50 @@ emit_select(PplEmitter *e, const PplNode *node, List *values, List *order)
 	return block;
 }
 
+static void
+prepend_with_item(SelectStmt *select, const char *name, List *columns, SelectStmt *query)
+{
+	CommonTableExpr *cte = makeNode(CommonTableExpr);
+
+	cte->ctename = pstrdup(name);
+	cte->aliascolnames = columns;
+	cte->ctematerialized = CTEMaterializeAlways;
+	cte->ctequery = (Node *) query;
+	cte->location = -1;
+	if (select->withClause == NULL)
+	{
+		select->withClause = makeNode(WithClause);
+		select->withClause->location = -1;
+	}
+	select->withClause->ctes = lcons(cte, select->withClause->ctes);
+}
+
+/* WITH RECURSIVE name (columns) AS (terms) SELECT columns FROM name */
+static SelectStmt *
+make_recursive(const PplNode *node, SelectStmt *terms)
+{
+	const char *name = node->table->relname;
+	SelectStmt *select = new_block((Node *) copyObject(node->table))->select;
+	List *names = NIL;
+
+	foreach_ptr(PplExpr, column, node->columns)
+	{
+		names = lappend(names, makeString(pstrdup(column->text)));
+		select->targetList = lappend(select->targetList, ppl_raw_target(NULL, ppl_raw_column(name, column->text)));
+	}
+	prepend_with_item(select, name, names, terms);
+	select->withClause->recursive = true;
+	return select;
+}
+
 static Block *
 emit_union(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 {
 	SelectStmt *all = NULL;
 	List *columns = NIL;
 
+	if (node->table != NULL)
+		needed = needing(needed, node->columns);
 	for (int i = 0; i < list_length(node->arms); i++)
 	{
 		List *values = needed_values(node, list_nth(node->values, i), needed, &columns);
@@ -479,7 +517,7 @@ emit_union(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 		both->rarg = arm;
 		all = all ? both : arm;
 	}
-	return read_columns(e, all, columns);
+	return read_columns(e, node->table ? make_recursive(node, all) : all, columns);
 }
 
 static Share *
@@ -553,18 +591,14 @@ emit_node(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 	elog(ERROR, "shared rows are used without being read");
 }
 
-static CommonTableExpr *
-emit_share(PplEmitter *e, const Share *share)
+static void
+emit_share(PplEmitter *e, SelectStmt *select, const Share *share)
 {
-	CommonTableExpr *cte = makeNode(CommonTableExpr);
+	List *names = NIL;
 
-	cte->ctename = pstrdup(share->name);
-	cte->ctematerialized = CTEMaterializeAlways;
-	cte->ctequery = (Node *) finish(emit_select(e, share->node->input, share->values, NIL));
-	cte->location = -1;
 	for (int n = 1; n <= list_length(share->values); n++)
-		cte->aliascolnames = lappend(cte->aliascolnames, makeString(psprintf("c%d", n)));
-	return cte;
+		names = lappend(names, makeString(psprintf("c%d", n)));
+	prepend_with_item(select, share->name, names, finish(emit_select(e, share->node->input, share->values, NIL)));
 }
 
 /*
@@ -585,12 +619,7 @@ attach_shares(PplEmitter *e, SelectStmt *select, const PplRel *outer, bool outer
 		if (newest == NULL)
 			return;
 		e->shares = list_delete_ptr(e->shares, newest);
-		if (select->withClause == NULL)
-		{
-			select->withClause = makeNode(WithClause);
-			select->withClause->location = -1;
-		}
-		select->withClause->ctes = lcons(emit_share(e, newest), select->withClause->ctes);
+		emit_share(e, select, newest);
 	}
 }
 

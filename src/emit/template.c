@@ -184,6 +184,8 @@ fill(Node *node, Filling *filling)
 	for (int i = 0; i < MAX_CHILDREN && shape->children[i]; i++)
 		FIELD(Node *, node, shape->children[i]) = fill(FIELD(Node *, node, shape->children[i]), filling);
 
+	if (IsA(node, ResTarget) && ((ResTarget *) node)->name == NULL && !IsA(((ResTarget *) node)->val, ColumnRef))
+		return (Node *) ppl_raw_target(NULL, ((ResTarget *) node)->val);
 	if (IsA(node, FuncCall) && ((FuncCall *) node)->over != NULL)
 		filling->finish((FuncCall *) node, ((FuncCall *) node)->over->name != NULL, filling->context);
 	return node;

@@ -142,6 +142,8 @@ PplRel *
 ppl_lower_pipeline(PplRel *in, const PplSyntax *pipeline)
 {
 	check_stack_depth();
+	if (in->scope->first_command == NULL)
+		in->scope->first_command = linitial(pipeline->children);
 	foreach_ptr(PplSyntax, command, pipeline->children)
 		in = ppl_find_command(command->text)->lower(in, command);
 	return in;

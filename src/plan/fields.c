@@ -104,6 +104,25 @@ ppl_set_field(PplRel *in, const char *name, PplExpr *value)
 	return rel;
 }
 
+/* As ppl_set_field(), but a field that exists keeps its place and its qualifier. */
+PplRel *
+ppl_replace_field(PplRel *in, const char *name, PplExpr *value)
+{
+	PplField *old = ppl_field_named(in->fields, name);
+	PplField *new;
+	PplRel *rel;
+
+	if (old == NULL || old->hidden)
+		return ppl_set_field(in, name, value);
+	new = ppl_copy_field(old);
+	new->value = ppl_compute(&in, name, value);
+	rel = ppl_copy_rel(in);
+	rel->fields = NIL;
+	foreach_ptr(PplField, field, in->fields)
+		rel->fields = lappend(rel->fields, field == old ? new : field);
+	return rel;
+}
+
 /* Let every field be named as "qualifier.field". */
 PplRel *
 ppl_qualify(PplRel *in, const char *qualifier)

@@ -94,3 +94,48 @@ ppl_row_number(PplRel **rel, List *partition)
 	*rel = ppl_numbered(*rel);
 	return number_rows(rel, partition);
 }
+
+/* The opposite of the order that the relation has, which must not be the scan's. */
+PplRel *
+ppl_reverse(PplRel *in)
+{
+	PplRel *rel = ppl_copy_rel(in);
+
+	rel->order = NIL;
+	foreach_ptr(PplSortKey, key, in->order)
+	{
+		PplSortKey *flipped = palloc(sizeof(PplSortKey));
+
+		*flipped = (PplSortKey){key->value, !key->descending, !key->nulls_first};
+		rel->order = lappend(rel->order, flipped);
+	}
+	return rel;
+}
+
+/* As ppl_union(), but the arms come one after another, each in its order. */
+PplRel *
+ppl_concatenate(List *arms)
+{
+	int serial = ((PplRel *) linitial(arms))->scope->compilation->columns;
+	const char *keys[] = {psprintf("ppl_arm_%d", serial), psprintf("ppl_position_%d", serial)};
+	List *numbered = NIL;
+	PplRel *rel;
+
+	foreach_ptr(PplRel, arm, arms)
+	{
+		PplExpr *position = number_rows(&arm, NIL);
+
+		arm = ppl_set_field(ppl_set_field(arm, keys[0], ppl_int(list_length(numbered))), keys[1], position);
+		numbered = lappend(numbered, arm);
+	}
+	rel = ppl_union(numbered);
+	for (int i = 0; i < lengthof(keys); i++)
+	{
+		PplExpr *key = ppl_field_named(rel->fields, keys[i])->value;
+
+		rel = ppl_drop_field(rel, keys[i]);
+		rel->order = lappend(list_copy(rel->order), ppl_sort_key(key, false));
+	}
+	rel->order_is_total = true;
+	return rel;
+}

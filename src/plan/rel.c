@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
 
 #include "plan/rel.h"
 
@@ -267,16 +268,25 @@ ppl_fence(PplRel *in)
 }
 
 /*
- * An inner, left, right or full join, with the fields of both sides and the sort
- * keys of the left.  A NULL condition always holds.  A lateral right side may
- * use the left's columns.
+ * An inner, left, right or full join, with the fields of both sides.  The first
+ * two keep the sort keys of the left.  A NULL condition always holds.  A lateral
+ * right side may use the left's columns.
  */
 PplRel *
 ppl_join(PplRel *left, PplRel *right, JoinType type, PplExpr *condition, bool lateral)
 {
-	PplRel *rel = add_node(left, PPL_NODE_JOIN);
-	PplNode *node = rel->node;
+	PplRel *rel;
+	PplNode *node;
 
+	/* PostgreSQL refuses a full join that has no equality between the sides, so give it one that always holds. */
+	if (type == JOIN_FULL)
+	{
+		PplExpr *one = ppl_compute(&left, "one", ppl_int(1));
+
+		condition = ppl_and(condition, ppl_test("$1 = $2", one, ppl_compute(&right, "one", ppl_int(1))));
+	}
+	rel = add_node(left, PPL_NODE_JOIN);
+	node = rel->node;
 	node->right = right->node;
 	node->join_type = type;
 	node->condition = condition ? condition : ppl_bool(true);
@@ -284,6 +294,11 @@ ppl_join(PplRel *left, PplRel *right, JoinType type, PplExpr *condition, bool la
 	node->uses = bms_add_members(bms_add_members(node->uses, right->node->uses), node->condition->uses);
 	rel->fields = list_concat_copy(left->fields, right->fields);
 	rel->order_is_total = false;
+	if (type == JOIN_RIGHT || type == JOIN_FULL)
+	{
+		rel->order = NIL;
+		rel->sorted = false;
+	}
 	return rel;
 }
 
@@ -333,6 +348,28 @@ ppl_union(List *arms)
 		node->values = lappend(node->values, values);
 		node->uses = bms_add_members(node->uses, arm->node->uses);
 	}
+	return rel;
+}
+
+/* The rows that the last step of a recursion made, which have the seed's fields. */
+PplRel *
+ppl_previous(PplRel *seed)
+{
+	char *name = psprintf("ppl_recursion_%d", seed->scope->compilation->columns);
+	List *fields = NIL;
+
+	foreach_ptr(PplField, field, seed->fields)
+		fields = lappend(fields, ppl_field(field->name, ppl_new_column(seed, field->name, field->value->type)));
+	return ppl_scan(seed, makeRangeVar(NULL, name, -1), fields);
+}
+
+/* The seed, and all that the step makes from "previous" until it makes nothing.  Fields are named as identifiers. */
+PplRel *
+ppl_recurse(PplRel *seed, PplRel *previous, PplRel *step)
+{
+	PplRel *rel = ppl_union(list_make2(seed, step));
+
+	rel->node->table = previous->node->table;
 	return rel;
 }
 

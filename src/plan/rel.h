@@ -32,6 +32,7 @@ typedef struct PplScope
 {
 	PplCompilation *compilation;
 	struct PplRel *outer; /* whose fields a correlated subquery may name */
+	const struct PplSyntax *first_command;
 } PplScope;
 
 typedef struct PplSortKey
@@ -64,7 +65,7 @@ typedef enum PplNodeKind
 	PPL_NODE_LIMIT,     /* count and offset in "order" */
 	PPL_NODE_FENCE,     /* its input is computed as written */
 	PPL_NODE_JOIN,      /* input and right, on condition */
-	PPL_NODE_UNION,     /* arms; values has a list of columns for each */
+	PPL_NODE_UNION,     /* arms; values has a list of columns for each; if recursive, table is its name */
 	PPL_NODE_SHARE,     /* its input is computed once, for all its readers */
 	PPL_NODE_READ,      /* of the SHARE node in "right"; values are the columns read */
 } PplNodeKind;
@@ -127,6 +128,8 @@ extern PplRel *ppl_limit(PplRel *in, int64 count, int64 offset);
 extern PplRel *ppl_fence(PplRel *in);
 extern PplRel *ppl_join(PplRel *left, PplRel *right, JoinType type, PplExpr *condition, bool lateral);
 extern PplRel *ppl_union(List *arms);
+extern PplRel *ppl_previous(PplRel *seed);
+extern PplRel *ppl_recurse(PplRel *seed, PplRel *previous, PplRel *step);
 extern PplRel *ppl_share(PplRel *in);
 extern PplRel *ppl_read(PplRel *shared);
 extern PplExpr *ppl_subquery(const char *form, PplRel *rel, List *left);
@@ -135,6 +138,8 @@ extern PplExpr *ppl_subquery(const char *form, PplRel *rel, List *left);
 extern PplSortKey *ppl_sort_key(PplExpr *value, bool descending);
 extern PplRel *ppl_sort(PplRel *in, List *keys);
 extern PplRel *ppl_order_by_keys(PplRel *grouped, int keys, bool nulls_first);
+extern PplRel *ppl_reverse(PplRel *in);
+extern PplRel *ppl_concatenate(List *arms);
 extern PplRel *ppl_numbered(PplRel *in);
 extern PplExpr *ppl_row_number(PplRel **rel, List *partition);
 
@@ -146,6 +151,7 @@ extern List *ppl_visible_fields(const PplRel *rel);
 extern List *ppl_field_values(List *fields);
 extern PplRel *ppl_project(PplRel *in, List *fields);
 extern PplRel *ppl_set_field(PplRel *in, const char *name, PplExpr *value);
+extern PplRel *ppl_replace_field(PplRel *in, const char *name, PplExpr *value);
 extern PplRel *ppl_drop_field(PplRel *in, const char *name);
 extern PplRel *ppl_qualify(PplRel *in, const char *qualifier);
 
