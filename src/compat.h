@@ -14,6 +14,8 @@
 #if PG_VERSION_NUM < 160000
 #include "utils/acl.h"
 #include "utils/queryjumble.h"
+#include "utils/tuplesort.h"
+#define tuplesort_getdatum(state, forward, copy, ...) tuplesort_getdatum(state, forward, __VA_ARGS__)
 #define object_aclcheck(catalog, object, role, mode) catalog##_aclcheck(object, role, mode)
 #define ProcedureRelationId_aclcheck pg_proc_aclcheck
 #define NamespaceRelationId_aclcheck pg_namespace_aclcheck
