@@ -56,6 +56,7 @@ typedef struct PplLowering
  * takes any number.  Besides the names of types there are:
  *
  *	 integer, number, array, any	take an argument of that class as it is
+ *	 datetime						takes a date, time, timestamp or string as it is
  *	 same							all such arguments are widened to one type
  *
  * As a result, each of these means the type of the first such argument.

@@ -9,6 +9,7 @@
 #include "utils/guc.h"
 #include "utils/plancache.h"
 
+#include "runtime/zone.h"
 #include "settings.h"
 
 static char *timezone_setting;
@@ -20,7 +21,7 @@ check_timezone(char **value, void **extra, GucSource source)
 
 	if (pg_strcasecmp(*value, "session") == 0)
 		return true;
-	zone = pg_tzset(*value);
+	zone = ppl_find_zone(*value);
 	return zone != NULL && pg_tz_acceptable(zone);
 }
 
@@ -34,7 +35,8 @@ assign_timezone(const char *value, void *extra)
 const char *
 ppl_timezone(void)
 {
-	return pg_strcasecmp(timezone_setting, "session") == 0 ? NULL : timezone_setting;
+	return pg_strcasecmp(timezone_setting, "session") == 0 ? NULL
+														   : pg_get_timezone_name(ppl_find_zone(timezone_setting));
 }
 
 void

@@ -7,7 +7,7 @@
 
 extern void ppl_settings_init(void);
 
-/* The zone that ppl.timezone names, or NULL if it says to follow the session's. */
+/* PostgreSQL's name for the zone in ppl.timezone, or NULL if it says to follow the session's. */
 extern const char *ppl_timezone(void);
 
 #endif

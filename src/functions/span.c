@@ -1,49 +1,60 @@
 /*
  * span.c
- *	  Buckets of numbers and times.  Times are counted from 1970, and weeks from
- *	  the Monday before.
+ *	  Buckets of numbers and times.  Times are counted on the clock of ppl.timezone
+ *	  from 1970, and weeks from the Monday before.
  */
 #include "postgres.h"
 
-#include "datatype/timestamp.h"
-
 #include "functions/span.h"
+#include "plan/temporal.h"
+#include "runtime/time_unit.h"
+#include "runtime/zone.h"
+#include "settings.h"
 
-typedef struct SpanUnit
+#define MAX_SPAN_DAYS 1000000
+
+static const char *
+unit_of(const PplSyntax *length)
 {
-	const char *spellings; /* between spaces */
-	int64 microseconds;    /* or */
-	int months;
-} SpanUnit;
+	return length->text + strspn(length->text, "0123456789.");
+}
 
-static const SpanUnit units[] = {
-	{" us ", 1},
-	{" ms millisecond milliseconds ", 1000},
-	{" cs ", 10000},
-	{" ds ", 100000},
-	{" s sec secs second seconds ", USECS_PER_SEC},
-	{" m min mins minute minutes ", USECS_PER_MINUTE},
-	{" h hr hrs hour hours ", USECS_PER_HOUR},
-	{" d day days ", USECS_PER_DAY},
-	{" w week weeks ", 7 * USECS_PER_DAY},
-	{" M mon month months ", 0, 1},
-	{" q qtr qtrs quarter quarters ", 0, 3},
-	{" y yr yrs year years ", 0, MONTHS_PER_YEAR},
-};
-
-/* Letter case matters only between m and M. */
-static const SpanUnit *
-find_unit(const char *spelling, int location)
+double
+ppl_span_count(const PplSyntax *length)
 {
-	char *word = psprintf(" %s ", spelling);
+	double count = strtod(pnstrdup(length->text, unit_of(length) - length->text), NULL);
 
-	for (char *c = word; *c != '\0' && strcmp(spelling, "M") != 0; c++)
-		*c = (char) pg_ascii_tolower(*c);
-	for (int i = 0; i < lengthof(units); i++)
-		if (strstr(units[i].spellings, word))
-			return &units[i];
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown time unit \"%s\"", spelling),
-			errhint("Use ms, s, m, h, d, w, M, q or y."), ppl_errposition(location));
+	if (count <= 0)
+		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "a span must be greater than zero");
+	return count;
+}
+
+bool
+ppl_span_has_unit(const PplSyntax *length)
+{
+	return *unit_of(length) != '\0';
+}
+
+Interval
+ppl_span_length(const PplSyntax *length)
+{
+	const Interval *unit = ppl_find_time_unit(unit_of(length));
+	double count = ppl_span_count(length);
+	Interval width;
+
+	if (unit == NULL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("span \"%s\" does not end with a unit of time", length->text),
+				errhint("Use us, ms, s, m, h, d, w, M, q or y."), ppl_errposition(length->location));
+	if (strchr(length->text, '.'))
+		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "a span of time must be a whole number of units");
+	if (count * (unit->month * DAYS_PER_MONTH + unit->day + (double) unit->time / USECS_PER_DAY) > MAX_SPAN_DAYS)
+		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "span \"%s\" is too long", length->text);
+	width = ppl_units(unit, (int64) count);
+	/* On the clock, 24h is a day. */
+	if (width.time % USECS_PER_DAY == 0)
+		width = (Interval){0, width.day + (int32) (width.time / USECS_PER_DAY), width.month};
+	return width;
 }
 
 static PplExpr *
@@ -55,46 +66,63 @@ number_span(PplExpr *value, const PplSyntax *length)
 														: PPL_DOUBLE;
 	PplExpr *width = ppl_located(ppl_constant(ppl_type(kind), length->text), length->location);
 
+	ppl_span_count(length);
 	return ppl_sql(ppl_type(kind), "ppl.span($1, $2)", ppl_coerce(value, kind), width);
 }
 
-static PplExpr *
-time_span(PplExpr *value, int64 count, const SpanUnit *unit)
+static bool
+zone_is_fixed(void)
 {
-	PplExpr *local = ppl_coerce(value, PPL_TIMESTAMP);
-	PplType type = value->type.kind == PPL_STRING ? local->type : value->type;
-	const char *origin = unit->microseconds == 7 * USECS_PER_DAY ? "1969-12-29 00:00:00" : "1970-01-01 00:00:00";
-	PplExpr *width;
+	return ppl_timezone() != NULL && ppl_make_zone(pg_tzset(ppl_timezone()))->is_fixed;
+}
 
-	if (unit->months > 0)
-		return ppl_cast(
-			ppl_sql(local->type,
-					"make_timestamp(1970, 1, 1, 0, 0, 0) + make_interval(0, ppl.span((date_part('year', $1)::int8 "
-					"- 1970) * 12 + date_part('month', $1)::int8 - 1, $2)::int4)",
-					local, ppl_int(count * unit->months)),
-			type);
-	width = ppl_constant(ppl_type(PPL_INTERVAL), psprintf(INT64_FORMAT " microseconds", count * unit->microseconds));
-	if (type.oid == TIMESTAMPTZOID && ppl_is_constant(ppl_zone()) && strcmp(ppl_zone()->text, "UTC") == 0)
-		return ppl_sql(type, "date_bin($1, $2, $3)", width, value, ppl_constant(type, psprintf("%s+00", origin)));
-	return ppl_cast(ppl_sql(local->type, "date_bin($1, $2, $3)", width, local, ppl_constant(local->type, origin)),
-					type);
+/* Where date_bin() means the same it is used, on the value as it is: PostgreSQL and the batch executor know it. */
+PplExpr *
+ppl_time_span(PplExpr *value, PplExpr *width, bool in_months, PplExpr *origin)
+{
+	PplExpr *wall;
+
+	if (!ppl_is_temporal(value->type))
+		value = ppl_coerce(value, PPL_TIMESTAMP);
+	if (value->type.oid == TIMESTAMPTZOID && (in_months || !zone_is_fixed()))
+		return ppl_sql(value->type, "ppl.span($1, $2, $3, $4)", value, width, ppl_wall_clock(origin), ppl_zone());
+	if (value->type.oid == TIMESTAMPTZOID)
+		return ppl_sql(value->type, "date_bin($2, $1, $3)", value, width, ppl_cast(origin, value->type));
+
+	origin = ppl_wall_clock(origin);
+	if (value->type.kind == PPL_TIME)
+		wall = ppl_sql(PPL_WALL_CLOCK, "$1::date + $2", origin, value);
+	else
+		wall = ppl_wall_clock(value);
+	return ppl_cast(
+		ppl_sql(PPL_WALL_CLOCK, in_months ? "ppl.span($1, $2, $3)" : "date_bin($2, $1, $3)", wall, width, origin),
+		value->type);
 }
 
 PplExpr *
 ppl_span(PplExpr *value, const PplSyntax *length)
 {
-	const char *spelling = length->text + strspn(length->text, "0123456789.");
-	double count = strtod(pnstrdup(length->text, spelling - length->text), NULL);
-	const SpanUnit *unit;
+	Interval width;
+	bool weeks;
 
-	if (count <= 0)
-		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "a span must be greater than zero");
-	if (*spelling == '\0')
+	if (!ppl_span_has_unit(length) && !ppl_is_temporal(value->type))
 		return number_span(value, length);
-	unit = find_unit(spelling, length->location);
-	if (strchr(length->text, '.'))
-		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "a span of time must be a whole number of units");
-	if (count * Max(unit->microseconds, unit->months * DAYS_PER_MONTH * USECS_PER_DAY) > 3650000.0 * USECS_PER_DAY)
-		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "span \"%s\" is too long", length->text);
-	return time_span(value, (int64) count, unit);
+	width = ppl_span_length(length);
+	if (value->type.kind == PPL_TIME && width.time == 0)
+		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "span \"%s\" is too long for a time of day",
+				  length->text);
+	weeks = ppl_find_time_unit(unit_of(length))->day > 1;
+	return ppl_time_span(value, ppl_interval(width), width.month > 0,
+						 ppl_constant(PPL_WALL_CLOCK, weeks ? "1969-12-29 00:00:00" : "1970-01-01 00:00:00"));
+}
+
+PplExpr *
+ppl_span_seconds(PplExpr *bucket, const PplSyntax *length)
+{
+	Interval width = ppl_span_length(length);
+
+	if (width.time != 0)
+		return ppl_double((double) width.time / USECS_PER_SEC);
+	return ppl_sql(ppl_type(PPL_DOUBLE), "date_part('epoch', $1 - $2)", ppl_time_plus(bucket, ppl_interval(width)),
+				   ppl_as_timestamp(bucket));
 }

@@ -17,13 +17,14 @@ typedef enum TypeClass
 	CLASS_INTEGER,
 	CLASS_NUMBER,
 	CLASS_ARRAY,
+	CLASS_DATETIME,
 	CLASS_ANY,
 	CLASS_SAME,
 } TypeClass;
 
 static const char *const class_names[] = {
-	[CLASS_INTEGER] = "integer", [CLASS_NUMBER] = "number", [CLASS_ARRAY] = "array",
-	[CLASS_ANY] = "any",         [CLASS_SAME] = "same",
+	[CLASS_INTEGER] = "integer",   [CLASS_NUMBER] = "number", [CLASS_ARRAY] = "array",
+	[CLASS_DATETIME] = "datetime", [CLASS_ANY] = "any",       [CLASS_SAME] = "same",
 };
 
 typedef struct Parameter
@@ -105,6 +106,8 @@ wanted_type(const Parameter *parameter, PplType given, PplType same)
 			return ppl_is_number(given) ? given : ppl_type(PPL_DOUBLE);
 		case CLASS_ARRAY:
 			return given.kind == PPL_ARRAY ? given : ppl_array_type(ppl_type(PPL_VARIANT));
+		case CLASS_DATETIME:
+			return ppl_is_temporal(given) || given.kind == PPL_STRING ? given : ppl_type(PPL_TIMESTAMP);
 		case CLASS_ANY:
 			return given;
 		case CLASS_SAME:

@@ -12,7 +12,7 @@
 
 #include "emit/emit.h"
 #include "error.h"
-#include "settings.h"
+#include "plan/temporal.h"
 
 #define KIND(kind) (1 << (kind))
 #define INTEGERS (KIND(PPL_SMALLINT) | KIND(PPL_INT) | KIND(PPL_BIGINT))
@@ -32,7 +32,7 @@ typedef struct Conversion
 	int from; /* sets of kinds */
 	int to;
 	int cost;        /* of doing it unasked */
-	const char *sql; /* its result is then cast by PostgreSQL; $2 is the time zone */
+	const char *sql; /* its result is then cast by PostgreSQL; NULL leaves it to temporal.c */
 } Conversion;
 
 /* The first row that fits applies. */
@@ -57,11 +57,12 @@ static const Conversion conversions[] = {
 	{KIND(PPL_STRING), KIND(PPL_BOOLEAN), 30, "ppl.to_boolean($1)"},
 	{KIND(PPL_STRING), KIND(PPL_IP), 20, "ppl.to_ip($1)"},
 
-	{KIND(PPL_STRING), KIND(PPL_TIMESTAMP), 10, "$1"},
-	{KIND(PPL_STRING), TIMES, 11, "$1"},
-	{KIND(PPL_DATE), KIND(PPL_TIMESTAMP), 1, "$1"},
-	{KIND(PPL_TIME), KIND(PPL_TIMESTAMP), 2, "timezone($2, statement_timestamp())::date + $1"},
-	{KIND(PPL_TIMESTAMP), TIMES, EXPLICIT, "$1"},
+	{KIND(PPL_STRING), KIND(PPL_TIMESTAMP), 10},
+	{KIND(PPL_STRING), TIMES, 11},
+	{KIND(PPL_DATE), KIND(PPL_TIMESTAMP), 1},
+	{KIND(PPL_TIME), KIND(PPL_TIMESTAMP), 2},
+	{TIMES, TIMES, EXPLICIT},
+	{TIMES | KIND(PPL_INTERVAL), KIND(PPL_STRING), EXPLICIT},
 
 	{KIND(PPL_IP), KIND(PPL_STRING), EXPLICIT, "abbrev($1)"},
 	{EVERY_KIND, KIND(PPL_STRING), EXPLICIT, "$1"},
@@ -102,9 +103,9 @@ ppl_common_type(PplType a, PplType b, PplType *common)
 		*common = b;
 	else if (a.kind == PPL_OTHER)
 		return false;
-	else if (a.oid == TIMESTAMPTZOID || b.oid == TIMESTAMPTZOID)
+	else if (a.kind == PPL_TIMESTAMP || b.kind == PPL_TIMESTAMP)
 	{
-		*common = ppl_type_of(TIMESTAMPTZOID, InvalidOid);
+		*common = a.oid == TIMESTAMPTZOID || b.oid == TIMESTAMPTZOID ? ppl_type(PPL_TIMESTAMP) : PPL_WALL_CLOCK;
 		return ppl_conversion_cost(a, *common) >= 0 && ppl_conversion_cost(b, *common) >= 0;
 	}
 	else if (a.kind == b.kind)
@@ -155,15 +156,6 @@ ppl_unify(List *values, const char *what, int location)
 	return unified;
 }
 
-/* The name of the zone in ppl.timezone. */
-PplExpr *
-ppl_zone(void)
-{
-	const char *zone = ppl_timezone();
-
-	return zone ? ppl_string(zone) : ppl_sql_list(ppl_type(PPL_STRING), "current_setting('TimeZone')", NIL);
-}
-
 /* Between two PostgreSQL types of one kind. */
 static PplExpr *
 change_representation(PplExpr *value, PplType to)
@@ -171,7 +163,7 @@ change_representation(PplExpr *value, PplType to)
 	if (value->type.oid == to.oid)
 		return value;
 	if (to.kind == PPL_TIMESTAMP)
-		return ppl_sql(to, "timezone($2, $1)", value, ppl_zone());
+		return ppl_convert_temporal(value, to);
 	return ppl_sql(to, "$1", value);
 }
 
@@ -191,10 +183,12 @@ convert(PplExpr *value, PplType to)
 		return change_representation(value, to);
 	if (conversion == NULL)
 		report_no_conversion(value, to);
-	if (value->type.kind < PPL_ARRAY)
+	if (value->type.kind < PPL_ARRAY && value->type.kind != PPL_TIMESTAMP)
 		value = change_representation(value, ppl_type(value->type.kind));
-	value = ppl_sql_list(ppl_type(to.kind), conversion->sql,
-						 strstr(conversion->sql, "$2") ? list_make2(value, ppl_zone()) : list_make1(value));
+	if (conversion->sql == NULL)
+		value = ppl_convert_temporal(value, to.kind == PPL_STRING ? ppl_type(PPL_STRING) : to);
+	else
+		value = ppl_sql(ppl_type(to.kind), conversion->sql, value);
 	return change_representation(value, to);
 }
 

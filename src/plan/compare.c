@@ -12,7 +12,7 @@
 #include "utils/typcache.h"
 
 #include "error.h"
-#include "plan/expr.h"
+#include "plan/temporal.h"
 
 bool
 ppl_can_sort(PplType type)
@@ -56,9 +56,11 @@ static List *
 make_comparable(List *values, const char *op)
 {
 	PplExpr *first = linitial(values);
-	List *converted = NIL;
+	List *converted = ppl_comparable_on_clock(values);
 	bool integers = true;
 
+	if (converted != NIL)
+		return converted;
 	foreach_ptr(PplExpr, value, values)
 	{
 		integers &= ppl_is_integer(value->type);

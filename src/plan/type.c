@@ -27,7 +27,7 @@ static const struct
 	[PPL_STRING] = {"string", TEXTOID, {UUIDOID, CHAROID}},
 	[PPL_DATE] = {"date", DATEOID},
 	[PPL_TIME] = {"time", TIMEOID},
-	[PPL_TIMESTAMP] = {"timestamp", TIMESTAMPOID, {TIMESTAMPTZOID}},
+	[PPL_TIMESTAMP] = {"timestamp", TIMESTAMPTZOID, {TIMESTAMPOID}},
 	[PPL_INTERVAL] = {"interval", INTERVALOID},
 	[PPL_IP] = {"ip", INETOID, {CIDROID}},
 	[PPL_BINARY] = {"binary", BYTEAOID},

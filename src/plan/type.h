@@ -3,11 +3,12 @@
  *	  PPL's types, and the PostgreSQL types that hold them.
  *
  * Each kind has one usual PostgreSQL type, which functions take and return.  A
- * column keeps its own (varchar, an enum, timestamptz) until it has to be
+ * column keeps its own (varchar, an enum, cidr) until it has to be
  * converted, so that it reaches the client unchanged and its indexes apply.
  *
- * The usual type of a timestamp has no zone: it is wall-clock time in
- * ppl.timezone.  Converting between it and timestamptz applies that setting.
+ * The usual type of a timestamp is timestamptz, an instant.  One with no zone is
+ * wall-clock time in ppl.timezone, and converting between the two applies that
+ * setting.  What is computed from zoneless timestamps alone has no zone either.
  */
 #ifndef PPL_TYPE_H
 #define PPL_TYPE_H

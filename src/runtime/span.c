@@ -1,6 +1,6 @@
 /*
  * span.c
- *	  ppl.span(value, width): the greatest multiple of width that is not above value.
+ *	  ppl.span(value, width): the start of the bucket that a number or a time is in.
  */
 #include "postgres.h"
 
@@ -9,6 +9,10 @@
 #include "common/int.h"
 #include "fmgr.h"
 #include "utils/fmgrprotos.h"
+#include "utils/timestamp.h"
+
+#include "runtime/time_unit.h"
+#include "runtime/zone.h"
 
 static void
 check_width(bool positive)
@@ -52,4 +56,31 @@ ppl_span_numeric(PG_FUNCTION_ARGS)
 
 	return DatumGetBool(DirectFunctionCall2(numeric_gt, start, value)) ? DirectFunctionCall2(numeric_sub, start, width)
 																	   : start;
+}
+
+static Timestamp
+bucket_on_clock(FunctionCallInfo fcinfo, Timestamp wall)
+{
+	if (TIMESTAMP_NOT_FINITE(PG_GETARG_TIMESTAMP(2)))
+		ppl_timestamp_out_of_range();
+	return TIMESTAMP_NOT_FINITE(wall) ? wall : ppl_period_start(wall, PG_GETARG_INTERVAL_P(1), PG_GETARG_TIMESTAMP(2));
+}
+
+PG_FUNCTION_INFO_V1(ppl_span_timestamp);
+Datum
+ppl_span_timestamp(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TIMESTAMP(bucket_on_clock(fcinfo, PG_GETARG_TIMESTAMP(0)));
+}
+
+/* Buckets follow the zone's clock, so a day may last 23 or 25 hours. */
+PG_FUNCTION_INFO_V1(ppl_span_timestamptz);
+Datum
+ppl_span_timestamptz(PG_FUNCTION_ARGS)
+{
+	TimestampTz value = PG_GETARG_TIMESTAMPTZ(0);
+	const PplZone *zone = ppl_zone_arg(fcinfo, 3);
+
+	PG_RETURN_TIMESTAMPTZ(ppl_round_down(zone, value, bucket_on_clock(fcinfo, ppl_to_wall(zone, value)),
+										 PG_GETARG_INTERVAL_P(1)->time == 0));
 }
