@@ -20,6 +20,8 @@ PPL_COMMANDS(ppl_stats_commands, "Aggregating")
 
 PPL_COMMANDS(ppl_pivot_commands, "Pivoting")
 
+PPL_COMMANDS(ppl_multivalue_commands, "Arrays and JSON")
+
 PPL_COMMANDS(ppl_join_commands, "Joining")
 PPL_COMMANDS(ppl_graph_commands, "Joining")
 PPL_COMMANDS(ppl_append_commands, "Appending")
@@ -29,6 +31,8 @@ PPL_FUNCTIONS(ppl_operators, "Operators")
 PPL_FUNCTIONS(ppl_condition_functions, "Conditions")
 
 PPL_FUNCTIONS(ppl_conversion_functions, "Conversion")
+
+PPL_FUNCTIONS(ppl_array_functions, "Arrays")
 
 PPL_AGGREGATES(ppl_aggregate_functions, "Aggregates")
 
