@@ -63,7 +63,7 @@ bind_subquery(PplRel *in, const PplSyntax *syntax)
 	if (strcmp(syntax->text, "exists") == 0)
 		return ppl_subquery("exists", ppl_project(rel, NIL), NIL);
 	if (list_length(fields) != Max(list_length(values), 1))
-		ppl_error(ERRCODE_SYNTAX_ERROR, syntax->location, "subsearch gives %d fields where %d are needed",
+		ppl_error(ERRCODE_SYNTAX_ERROR, syntax->location, "subsearch gives %d fields, but must give %d",
 				  list_length(fields), Max(list_length(values), 1));
 	for (int i = 0; i < list_length(values); i++)
 	{
