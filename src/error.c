@@ -44,6 +44,26 @@ ppl_errposition(int location)
 	return 0;
 }
 
+static void
+point_at(void *location)
+{
+	if (geterrcode() != ERRCODE_QUERY_CANCELED)
+		ppl_errposition((intptr_t) location);
+}
+
+void
+ppl_begin_pointing(ErrorContextCallback *frame, int location)
+{
+	*frame = (ErrorContextCallback){error_context_stack, point_at, (void *) (intptr_t) location};
+	error_context_stack = frame;
+}
+
+void
+ppl_end_pointing(ErrorContextCallback *frame)
+{
+	error_context_stack = frame->previous;
+}
+
 int
 ppl_errsuggest(const char *name, List *candidates)
 {

@@ -30,6 +30,8 @@ PPL_FUNCTIONS(ppl_operators, "Operators")
 
 PPL_FUNCTIONS(ppl_condition_functions, "Conditions")
 
+PPL_FUNCTIONS(ppl_regexp_functions, "Regular expressions")
+
 PPL_FUNCTIONS(ppl_conversion_functions, "Conversion")
 
 PPL_FUNCTIONS(ppl_array_functions, "Arrays")

@@ -15,13 +15,6 @@
 #include "emit/emitter.h"
 #include "error.h"
 
-static void
-point_at(void *location)
-{
-	if (geterrcode() != ERRCODE_QUERY_CANCELED)
-		ppl_errposition(*(int *) location);
-}
-
 /* Text that reads back as the same value under any settings. */
 static const char *
 constant_text(const Const *constant)
@@ -59,7 +52,7 @@ holds_parameter(const PplExpr *expr)
 PplExpr *
 ppl_fold(PplExpr *expr)
 {
-	ErrorContextCallback frame = {error_context_stack, point_at, &expr->location};
+	ErrorContextCallback frame;
 	ParseState *pstate;
 	Node *node;
 
@@ -68,12 +61,12 @@ ppl_fold(PplExpr *expr)
 		holds_parameter(expr))
 		return expr;
 
-	error_context_stack = &frame;
+	ppl_begin_pointing(&frame, expr->location);
 	pstate = make_parsestate(NULL);
 	node = transformExpr(pstate, ppl_emit_expr(&(PplEmitter){0}, expr, NULL), EXPR_KIND_SELECT_TARGET);
 	assign_expr_collations(pstate, node);
 	node = eval_const_expressions(NULL, node);
-	error_context_stack = frame.previous;
+	ppl_end_pointing(&frame);
 
 	if (!IsA(node, Const))
 		return expr;
