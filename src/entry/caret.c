@@ -98,7 +98,7 @@ move_caret(void *arg)
 		return;
 	if (caret->statement != NULL && caret->location >= 0 && (size_t) caret->location < strlen(caret->statement))
 	{
-		int offset = position == 1 ? 0 : pg_mbcharcliplen(caret->text, (int) strlen(caret->text), position - 1);
+		int offset = pg_mbcharcliplen(caret->text, (int) strlen(caret->text), position - 1);
 
 		spelled = find_in_literal(caret->statement + caret->location, caret->text, caret->text + offset);
 	}
