@@ -7,26 +7,72 @@
 #include "commands/stats.h"
 #include "functions/span.h"
 
-/* (call | "count" | "c") ["as" name]; with no name, it is called what was written */
+/* ("p" | "perc") number "(" value ")", with no space before the number */
+static PplSyntax *
+accept_percentile(PplParser *p)
+{
+	const char *word = p->text + p->token.start;
+	int start = p->token.start + (pg_strncasecmp(word, "perc", 4) == 0 ? 4 : 1);
+	PplSyntax *call = ppl_syntax(PPL_SYNTAX_CALL, "percentile", p->token.start);
+	PplParser ahead = *p;
+	PplSyntax *percent;
+
+	if (pg_ascii_tolower(*word) != 'p' || strspn(p->text + start, "0123456789.") == 0)
+		return NULL;
+	ppl_scan_from(&ahead, start);
+	if ((percent = ppl_accept_number(&ahead)) == NULL || !ppl_accept(&ahead, "("))
+		return NULL;
+	*p = ahead;
+	ppl_add(call, NULL, ppl_parse_expression(p));
+	ppl_add(call, NULL, percent);
+	ppl_expect(p, ")");
+	return call;
+}
+
+/* percentile | call | "count" | "c"; an argument written eval(x) becomes x, in the role "eval" */
+static PplSyntax *
+parse_aggregate(PplParser *p)
+{
+	PplSyntax *call = accept_percentile(p);
+
+	if (call == NULL && ppl_next_is(p, "("))
+		call = ppl_parse_call(p);
+	else if (call == NULL)
+	{
+		call = ppl_syntax(PPL_SYNTAX_CALL, "count", p->token.start);
+		if (!ppl_accept(p, "count") && !ppl_accept(p, "c"))
+			ppl_expected(p, "an aggregate such as count() or avg(field)");
+	}
+	foreach_ptr(PplSyntax, arg, call->children)
+		if (arg->kind == PPL_SYNTAX_CALL && strcmp(arg->text, "eval") == 0 && list_length(arg->children) == 1)
+		{
+			*arg = *(PplSyntax *) linitial(arg->children);
+			arg->role = "eval";
+		}
+	return call;
+}
+
+/* aggregate ["as" name]; with no name, it is called what was written */
 PplSyntax *
 ppl_parse_aggregate_term(PplParser *p)
 {
 	PplSyntax *term = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
 	const PplSyntax *alias;
 
-	if (ppl_at_keyword(p, "count|c") && !ppl_next_is(p, "("))
-	{
-		ppl_add(term, "call", ppl_syntax(PPL_SYNTAX_CALL, "count", term->location));
-		ppl_advance(p);
-	}
-	else if (!ppl_next_is(p, "("))
-		ppl_expected(p, "an aggregate such as count() or avg(field)");
-	else
-		ppl_add(term, "call", ppl_parse_call(p));
+	ppl_add(term, "call", parse_aggregate(p));
 	term->text = ppl_text_since(p, term->location);
 	if ((alias = ppl_accept_alias(p)) != NULL)
 		term->text = alias->text;
 	return term;
+}
+
+void
+ppl_parse_aggregate_terms(PplParser *p, PplSyntax *command)
+{
+	do
+		ppl_add(command, "aggregate", ppl_parse_aggregate_term(p));
+	while (ppl_accept(p, ",") ||
+		   (p->token.kind == PPL_TOKEN_WORD && !ppl_at_keyword(p, "by|over") && !ppl_next_is(p, "=")));
 }
 
 List *
@@ -108,7 +154,7 @@ ppl_bind_by(PplRel *in, const PplSyntax *command, PplExpr **counted)
 	return keys;
 }
 
-/* stats {option} term {"," term} [by] {option} */
+/* stats {option} terms [by] {option} */
 static void
 parse_stats(PplParser *p, PplSyntax *command)
 {
@@ -120,9 +166,47 @@ parse_stats(PplParser *p, PplSyntax *command)
 										{NULL}};
 
 	ppl_parse_options(p, command, options);
-	ppl_parse_list(p, command, "aggregate", ppl_parse_aggregate_term);
+	ppl_parse_aggregate_terms(p, command);
 	ppl_parse_by(p, command);
 	ppl_parse_options(p, command, options);
+}
+
+pg_noreturn static void
+refuse_option(const PplSyntax *option, const char *subject, const char *hint)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("option \"%s\" cannot be applied to \"%s\"", option->role, subject), errhint("%s", hint),
+			ppl_errposition(option->location));
+}
+
+/*
+ * These options come from Splunk, and OpenSearch reads them to no effect.  They
+ * are refused where Splunk's meaning would give another result.  No number of
+ * partitions would.
+ */
+static void
+check_options(PplRel *in, const PplSyntax *command, List *keys)
+{
+	foreach_ptr(PplSyntax, term, ppl_children(command, "aggregate"))
+	{
+		const PplSyntax *call = ppl_child(term, "call");
+
+		if (ppl_child_bool(command, "allnum", false) && call->children != NIL)
+		{
+			PplType given = ppl_bind(in, linitial(call->children))->type;
+			PplExpr *used = linitial(ppl_bind_aggregate(in, call)->args);
+
+			if (ppl_is_number(used->type) && (given.kind == PPL_STRING || given.kind == PPL_VARIANT))
+				refuse_option(ppl_child(command, "allnum"), term->text, "Convert the field to a number first.");
+		}
+		if (strcmp(ppl_child_text(command, "delim", " "), " ") != 0 &&
+			(strcmp(call->text, "list") == 0 || strcmp(call->text, "values") == 0))
+			refuse_option(ppl_child(command, "delim"), term->text, "The result is an array. Join it with mvjoin().");
+	}
+	foreach_ptr(PplField, key, keys)
+		if (key->value->type.kind == PPL_ARRAY && ppl_child_bool(command, "dedup_splitvalues", false))
+			refuse_option(ppl_child(command, "dedup_splitvalues"), key->name,
+						  "An array is one key. To group by its elements, use mvdedup() and mvexpand first.");
 }
 
 static PplRel *
@@ -134,6 +218,7 @@ lower_stats(PplRel *in, const PplSyntax *command)
 	int nkeys = list_length(keys);
 	PplRel *rel = ppl_order_by_keys(ppl_aggregate(ppl_filter(in, counted), keys, aggregates), nkeys, true);
 
+	check_options(in, command, keys);
 	/* The aggregates come first. */
 	return ppl_project(rel, list_concat(list_copy_tail(rel->fields, nkeys), list_copy_head(rel->fields, nkeys)));
 }
@@ -141,6 +226,7 @@ lower_stats(PplRel *in, const PplSyntax *command)
 const PplCommandDef ppl_stats_commands[] = {
 	{"stats", "[bucket_nullable=bool] aggregate [as name], ... [by [span(field, length) [as name],] field, ...]",
 	 parse_stats, lower_stats,
-	 "Aggregates all rows, or each group, in order of the keys. bucket_nullable=false leaves out rows with a null key.",
+	 "Aggregates all rows, or each group, in order of the keys. bucket_nullable=false leaves out rows with a null key. "
+	 "partitions, allnum, delim and dedup_splitvalues are accepted wherever they would not change the result.",
 	 "source=logs | stats count() as hits, sum(bytes) as sent by span(@timestamp, 1h) as hour, host"},
 	{NULL}};

@@ -11,6 +11,9 @@
 extern PplSyntax *ppl_parse_aggregate_term(PplParser *p);
 extern List *ppl_bind_aggregate_terms(PplRel *in, List *terms);
 
+/* term {[","] term}, as children in the role "aggregate" */
+extern void ppl_parse_aggregate_terms(PplParser *p, PplSyntax *command);
+
 /* ["by" key {[","] key}], as children in the roles "span" and "by" */
 extern void ppl_parse_by(PplParser *p, PplSyntax *command);
 

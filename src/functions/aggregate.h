@@ -1,0 +1,44 @@
+/*
+ * aggregate.h
+ *	  What a bound aggregate is, for commands that compute it in another way.
+ *
+ * Every aggregate lowers to one template over its converted arguments, the
+ * value first, so the template says which it is.
+ */
+#ifndef PPL_AGGREGATE_H
+#define PPL_AGGREGATE_H
+
+#include "plan/bind.h"
+
+#define PPL_AGG_ROWS "count(*) OVER ()"
+#define PPL_AGG_COUNT "count($1) OVER ()"
+#define PPL_AGG_COUNT_IF "count(*) FILTER (WHERE $1) OVER ()"
+#define PPL_AGG_DISTINCT "count(DISTINCT $1) OVER ()"
+#define PPL_AGG_SUM "sum($1) OVER ()"
+#define PPL_AGG_AVG "avg($1) OVER ()"
+#define PPL_AGG_MIN "min($1) OVER ()"
+#define PPL_AGG_MAX "max($1) OVER ()"
+#define PPL_AGG_ANY_MIN "ppl.min($1) OVER ()"
+#define PPL_AGG_ANY_MAX "ppl.max($1) OVER ()"
+#define PPL_AGG_RANGE "max($1) OVER () - min($1) OVER ()"
+#define PPL_AGG_VAR_SAMP "var_samp($1) OVER ()"
+#define PPL_AGG_VAR_POP "var_pop($1) OVER ()"
+#define PPL_AGG_STDDEV_SAMP "stddev_samp($1) OVER ()"
+#define PPL_AGG_STDDEV_POP "stddev_pop($1) OVER ()"
+#define PPL_AGG_PERCENTILE "ppl.percentile($2) WITHIN GROUP (ORDER BY $1) OVER ()"
+#define PPL_AGG_MODE "mode() WITHIN GROUP (ORDER BY $1) OVER ()"
+#define PPL_AGG_VALUES "array_agg(DISTINCT $1 ORDER BY $1) FILTER (WHERE $1 IS NOT NULL) OVER ()"
+
+static inline bool
+ppl_aggregate_is(const PplExpr *call, const char *template)
+{
+	return strcmp(call->text, template) == 0;
+}
+
+/* Is it 0 over no rows, where the others are null? */
+extern bool ppl_aggregate_counts(const PplExpr *call);
+
+/* For per_second() and its like, the seconds in their unit of time; 0 for any other call. */
+extern int ppl_rate_unit(const PplSyntax *call);
+
+#endif

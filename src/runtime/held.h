@@ -1,0 +1,45 @@
+/*
+ * held.h
+ *	  Copying and comparing an argument of any type, for aggregates that hold on
+ *	  to some of its values.
+ */
+#ifndef PPL_HELD_H
+#define PPL_HELD_H
+
+#include "fmgr.h"
+#include "utils/sortsupport.h"
+#include "utils/typcache.h"
+
+typedef struct PplHeldType
+{
+	TypeCacheEntry *type;
+	SortSupportData order; /* if "ordered" */
+} PplHeldType;
+
+/* Describe a call's argument, for as long as its fn_extra lasts. */
+extern void ppl_held_type(PplHeldType *held, FunctionCallInfo fcinfo, int argument, bool ordered);
+
+/* A copy in the current memory context, and its release.  Both keep count of the bytes in use. */
+extern Datum ppl_hold(const PplHeldType *held, Datum value, Size *bytes);
+extern void ppl_release(const PplHeldType *held, Datum value, Size *bytes);
+
+extern Datum ppl_held_array(const PplHeldType *held, Datum *values, int count);
+
+static inline int
+ppl_held_compare(PplHeldType *held, Datum a, Datum b)
+{
+	return held->order.comparator(a, b, &held->order);
+}
+
+/* Where the state of the calling aggregate lives. */
+static inline MemoryContext
+ppl_state_context(FunctionCallInfo fcinfo)
+{
+	MemoryContext context;
+
+	if (!AggCheckCallContext(fcinfo, &context))
+		elog(ERROR, "transition function called outside an aggregate");
+	return context;
+}
+
+#endif
