@@ -123,7 +123,8 @@ static WindowDef *
 emit_window(PplEmitter *e, const PplWindow *window)
 {
 	WindowDef *def = makeNode(WindowDef);
-	int options = FRAMEOPTION_NONDEFAULT | FRAMEOPTION_ROWS | FRAMEOPTION_BETWEEN;
+	int options =
+		FRAMEOPTION_NONDEFAULT | (window->by_value ? FRAMEOPTION_RANGE : FRAMEOPTION_ROWS) | FRAMEOPTION_BETWEEN;
 
 	if (window->from == PPL_FIRST_ROW)
 		options |= FRAMEOPTION_START_UNBOUNDED_PRECEDING;

@@ -52,6 +52,7 @@ typedef struct PplWindow
 	List *order;     /* sort keys */
 	int64 from;
 	int64 to;
+	bool by_value; /* from and to are distances in the one sort key, a bigint, not in rows */
 } PplWindow;
 
 typedef enum PplNodeKind
