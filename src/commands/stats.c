@@ -30,8 +30,8 @@ accept_percentile(PplParser *p)
 }
 
 /* percentile | call | "count" | "c"; an argument written eval(x) becomes x, in the role "eval" */
-static PplSyntax *
-parse_aggregate(PplParser *p)
+PplSyntax *
+ppl_parse_aggregate(PplParser *p)
 {
 	PplSyntax *call = accept_percentile(p);
 
@@ -59,7 +59,7 @@ ppl_parse_aggregate_term(PplParser *p)
 	PplSyntax *term = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
 	const PplSyntax *alias;
 
-	ppl_add(term, "call", parse_aggregate(p));
+	ppl_add(term, "call", ppl_parse_aggregate(p));
 	term->text = ppl_text_since(p, term->location);
 	if ((alias = ppl_accept_alias(p)) != NULL)
 		term->text = alias->text;

@@ -7,6 +7,9 @@
 
 #include "plan/bind.h"
 
+/* A call for ppl_bind_aggregate(), in any of the ways that one is written. */
+extern PplSyntax *ppl_parse_aggregate(PplParser *p);
+
 /* A term's text is the name of its result, and its "call" child the aggregate. */
 extern PplSyntax *ppl_parse_aggregate_term(PplParser *p);
 extern List *ppl_bind_aggregate_terms(PplRel *in, List *terms);

@@ -17,6 +17,12 @@ ppl_aggregate_counts(const PplExpr *call)
 		   ppl_aggregate_is(call, PPL_AGG_COUNT_IF) || ppl_aggregate_is(call, PPL_AGG_DISTINCT);
 }
 
+PplExpr *
+ppl_zero_if_counts(PplExpr *value, const PplExpr *call)
+{
+	return ppl_aggregate_counts(call) ? ppl_sql(value->type, "coalesce($1, 0)", value) : value;
+}
+
 /* count(eval(condition)) counts the rows where it holds; count(condition) those where it is not null. */
 static PplExpr *
 bind_count(PplRel *in, const PplSyntax *call)
@@ -58,16 +64,28 @@ lower_mode(const PplCall *call)
 	return ppl_sql(value->type, PPL_AGG_MODE, value);
 }
 
-static PplExpr *
-lower_time_range(const PplCall *call)
+PplExpr *
+ppl_quantity(PplExpr *value)
 {
-	return ppl_sql(call->result, PPL_AGG_RANGE, ppl_sql(call->result, "date_part('epoch', $1)", ppl_arg(call, 0)));
+	if (ppl_is_temporal(value->type))
+		return ppl_sql(ppl_type(PPL_DOUBLE), "date_part('epoch', $1)", value);
+	return ppl_coerce(value, ppl_is_integer(value->type)       ? PPL_BIGINT
+							 : value->type.kind == PPL_DECIMAL ? PPL_DECIMAL
+															   : PPL_DOUBLE);
+}
+
+static PplExpr *
+lower_range(const PplCall *call)
+{
+	PplExpr *value = ppl_quantity(ppl_arg(call, 0));
+
+	return ppl_sql(value->type, PPL_AGG_RANGE, value);
 }
 
 static PplExpr *
 require_constant(PplExpr *value, const char *what)
 {
-	if (!bms_is_empty(value->uses) || value->flags != 0)
+	if (!ppl_is_invariant(value))
 		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, value->location, "%s must be a constant", what);
 	return value;
 }
@@ -186,13 +204,10 @@ const PplFunctionDef ppl_aggregate_functions[] = {
 	{"min", "(value any) any", {.lower = lower_extreme}, "The smallest value.", "min(url)"},
 	{"max", "(value any) any", {.lower = lower_extreme}, "The greatest value.", "max(bytes)"},
 	{"range",
-	 "(x bigint) bigint",
-	 {PPL_AGG_RANGE},
+	 "(x any) number",
+	 {.lower = lower_range},
 	 "The greatest value less the smallest; for times, in seconds. Not in OpenSearch.",
 	 "range(bytes)"},
-	{"range", "(x decimal) decimal", {PPL_AGG_RANGE}},
-	{"range", "(x double) double", {PPL_AGG_RANGE}},
-	{"range", "(time timestamp) double", {.lower = lower_time_range}},
 	{"var_samp", "(x double) double", {PPL_AGG_VAR_SAMP}, "The variance of a sample.", "var_samp(status)"},
 	{"var_pop", "(x double) double", {PPL_AGG_VAR_POP}, "The variance of a population.", "var_pop(status)"},
 	{"stddev_samp",

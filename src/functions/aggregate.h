@@ -38,6 +38,19 @@ ppl_aggregate_is(const PplExpr *call, const char *template)
 /* Is it 0 over no rows, where the others are null? */
 extern bool ppl_aggregate_counts(const PplExpr *call);
 
+/* The value, with 0 for null if the aggregate counts. */
+extern PplExpr *ppl_zero_if_counts(PplExpr *value, const PplExpr *call);
+
+/* Is the argument the same for every row? */
+static inline bool
+ppl_is_invariant(const PplExpr *value)
+{
+	return bms_is_empty(value->uses) && value->flags == 0;
+}
+
+/* The value as a bigint, decimal or double, for sums and differences; a time in seconds. */
+extern PplExpr *ppl_quantity(PplExpr *value);
+
 /* For per_second() and its like, the seconds in their unit of time; 0 for any other call. */
 extern int ppl_rate_unit(const PplSyntax *call);
 

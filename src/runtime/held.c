@@ -25,11 +25,17 @@ ppl_held_type(PplHeldType *held, FunctionCallInfo fcinfo, int argument, bool ord
 }
 
 Datum
+ppl_held_copy(const PplHeldType *held, Datum value)
+{
+	return datumCopy(value, held->type->typbyval, held->type->typlen);
+}
+
+Datum
 ppl_hold(const PplHeldType *held, Datum value, Size *bytes)
 {
 	if (held->type->typbyval)
 		return value;
-	value = datumCopy(value, false, held->type->typlen);
+	value = ppl_held_copy(held, value);
 	*bytes += GetMemoryChunkSpace(DatumGetPointer(value));
 	return value;
 }

@@ -19,7 +19,10 @@ typedef struct PplHeldType
 /* Describe a call's argument, for as long as its fn_extra lasts. */
 extern void ppl_held_type(PplHeldType *held, FunctionCallInfo fcinfo, int argument, bool ordered);
 
-/* A copy in the current memory context, and its release.  Both keep count of the bytes in use. */
+/* A copy in the current memory context. */
+extern Datum ppl_held_copy(const PplHeldType *held, Datum value);
+
+/* The same and its release, keeping count of the bytes in use. */
 extern Datum ppl_hold(const PplHeldType *held, Datum value, Size *bytes);
 extern void ppl_release(const PplHeldType *held, Datum value, Size *bytes);
 

@@ -206,11 +206,10 @@ Datum
 ppl_pick_final(PG_FUNCTION_ARGS)
 {
 	Queue *queue = PG_ARGISNULL(0) ? NULL : (Queue *) PG_GETARG_POINTER(0);
-	Size bytes = 0;
 
 	if (queue == NULL || queue->length == 0)
 		PG_RETURN_NULL();
-	return ppl_hold(&queue->picker->value, (dlist_head_element(Candidate, link, &queue->candidates))->value, &bytes);
+	return ppl_held_copy(&queue->picker->value, (dlist_head_element(Candidate, link, &queue->candidates))->value);
 }
 
 PG_FUNCTION_INFO_V1(ppl_take_final);

@@ -1,0 +1,17 @@
+/*
+ * frame.h
+ *	  Aggregates over windows.
+ */
+#ifndef PPL_FRAME_H
+#define PPL_FRAME_H
+
+#include "plan/rel.h"
+
+/*
+ * As ppl_window(), for any bound aggregate.  The window is a whole partition, or
+ * ends at the current row or the one before.  With no order of its own, it
+ * follows the relation's.
+ */
+extern PplExpr *ppl_window_aggregate(PplRel **rel, const char *name, PplExpr *call, PplWindow window);
+
+#endif
