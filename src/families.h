@@ -17,6 +17,11 @@ PPL_COMMANDS(ppl_fillnull_commands, "Choosing and computing fields")
 PPL_COMMANDS(ppl_order_commands, "Ordering")
 
 PPL_COMMANDS(ppl_stats_commands, "Aggregating")
+PPL_COMMANDS(ppl_top_commands, "Aggregating")
+PPL_COMMANDS(ppl_chart_commands, "Aggregating")
+PPL_COMMANDS(ppl_totals_commands, "Aggregating")
+
+PPL_COMMANDS(ppl_window_commands, "Computing across rows")
 
 PPL_COMMANDS(ppl_pivot_commands, "Pivoting")
 

@@ -5,6 +5,21 @@
 #include "postgres.h"
 
 #include "commands/order.h"
+#include "commands/stats.h"
+
+/* name | aggregate; stats calls a result that has no other name what was written, as in count() */
+static PplSyntax *
+parse_sort_field(PplParser *p)
+{
+	PplParser ahead = *p;
+	PplSyntax *name = ppl_parse_name(&ahead);
+
+	if (!ppl_at(&ahead, "("))
+		return ppl_parse_name(p);
+	ppl_parse_aggregate(p);
+	name->text = ppl_text_since(p, name->location);
+	return name;
+}
 
 /* ["+" | "-"] (field | ("auto" | "str" | "num" | "ip") "(" field ")") ["asc" | "a" | "desc" | "d"] */
 PplSyntax *
@@ -26,7 +41,7 @@ ppl_parse_sort_key(PplParser *p)
 		ppl_expect(p, ")");
 	}
 	else
-		ppl_add(key, "field", ppl_parse_name(p));
+		ppl_add(key, "field", parse_sort_field(p));
 	if (ppl_at_keyword(p, "asc|a|desc|d"))
 		key->text = *ppl_add(key, "suffix", ppl_parse_keyword(p, "asc|a|desc|d"))->text == 'd' ? "desc" : "asc";
 	return key;
@@ -90,6 +105,22 @@ lower_reverse(PplRel *in, const PplSyntax *command)
 	return in->sorted ? ppl_reverse(in) : ppl_newest_first(in);
 }
 
+/* tail [count] */
+static void
+parse_tail(PplParser *p, PplSyntax *command)
+{
+	ppl_add(command, "count", ppl_accept_count(p));
+}
+
+static PplRel *
+lower_tail(PplRel *in, const PplSyntax *command)
+{
+	PplRel *rel = ppl_reverse(ppl_numbered(in));
+
+	rel->sorted = true;
+	return ppl_limit(rel, ppl_child_int(command, "count", 10), 0);
+}
+
 const PplCommandDef ppl_order_commands[] = {
 	{"sort", "[count] [+|-] field [asc|desc], ...", parse_sort, lower_sort,
 	 "Sorts, with nulls as the smallest values, and keeps the first count rows if that is given. "
@@ -98,4 +129,6 @@ const PplCommandDef ppl_order_commands[] = {
 	{"reverse", "", NULL, lower_reverse,
 	 "Reverses the last sort. With none it sorts by @timestamp, newest first, or if there is no such field does nothing.",
 	 "source=hosts | sort cores | reverse | fields host, cores"},
+	{"tail", "[count]", parse_tail, lower_tail, "Keeps the last rows, 10 by default, last first. Not in OpenSearch.",
+	 "source=logs | sort @timestamp | tail 2 | fields @timestamp, url"},
 	{NULL}};
