@@ -98,7 +98,7 @@ SELECT * FROM ppl('source=w | where id = $1', true);
 SELECT * FROM ppl('source=w | where id = $1 or id = $2', 1);
 
 -- The conversions called directly
-SELECT ppl.read_instant('2025-01-01', 'Nowhere/Land');
+SELECT ppl.value_as_text(1, 'Nowhere/Land');
 SELECT ppl.whole_number('NaN'::float8);
 SELECT ppl.whole_number('Infinity'::float8);
 SELECT ppl.whole_day('infinity'), ppl.value_as_text(NULL::int, 'UTC'), ppl.value_as_json(1, NULL);

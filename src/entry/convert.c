@@ -6,7 +6,7 @@
  * PostgreSQL's assignment casts do the work, and text converts to anything.
  * The exceptions are here: a cast that would drop a fraction or a time of day
  * fails instead, and one that would consult the session's TimeZone or DateStyle
- * uses ppl.timezone and ISO 8601.  values.c has the functions that they call.
+ * uses ppl.timezone and ISO 8601.
  */
 #include "postgres.h"
 
@@ -35,27 +35,22 @@ is_string_type(Oid type)
 }
 
 static Node *
-call(ParseState *pstate, const char *schema, const char *name, List *arguments)
+call(ParseState *pstate, const char *name, List *arguments)
 {
-	List *qualified = list_make2(makeString(pstrdup(schema)), makeString(pstrdup(name)));
+	List *qualified = list_make2(makeString("ppl"), makeString(pstrdup(name)));
 
 	return ParseFuncOrColumn(pstate, qualified, arguments, pstate->p_last_srf, NULL, false, -1);
 }
 
+/* ppl.name(value, zone) */
 static Node *
-text_constant(const char *value)
+call_in_zone(ParseState *pstate, const char *name, Node *value)
 {
-	return (Node *) makeConst(TEXTOID, -1, InvalidOid, -1, CStringGetTextDatum(value), false, false);
-}
+	const char *zone = ppl_timezone();
+	Node *argument = zone ? (Node *) makeConst(TEXTOID, -1, InvalidOid, -1, CStringGetTextDatum(zone), false, false)
+						  : call(pstate, "session_zone", NIL);
 
-static Node *
-zone(ParseState *pstate)
-{
-	const char *name = ppl_timezone();
-
-	if (name == NULL)
-		return call(pstate, "pg_catalog", "current_setting", list_make1(text_constant("TimeZone")));
-	return text_constant(name);
+	return call(pstate, name, list_make2(value, argument));
 }
 
 static Node *
@@ -64,32 +59,27 @@ cast(ParseState *pstate, Node *value, Oid type, int32 typmod, CoercionContext co
 	return coerce_to_target_type(pstate, value, exprType(value), type, typmod, context, COERCE_EXPLICIT_CAST, -1);
 }
 
-/* From timestamptz to wall-clock time, or back. */
-static Node *
-apply_zone(ParseState *pstate, Node *value)
-{
-	return call(pstate, "pg_catalog", "timezone", list_make2(zone(pstate), value));
-}
-
+/* By way of wall-clock time, except for text that may name an instant by its offset. */
 static Node *
 to_calendar_type(ParseState *pstate, Node *value, Oid from, Oid to)
 {
 	if (is_string_type(from))
 	{
 		value = cast(pstate, value, TEXTOID, -1, COERCION_ASSIGNMENT);
-		value = call(pstate, "ppl", "read_instant", list_make2(value, zone(pstate)));
-		from = TIMESTAMPTZOID;
+		if (to == TIMESTAMPTZOID)
+			return call_in_zone(pstate, "to_instant", value);
+		value = call_in_zone(pstate, "to_wall_clock", value);
 	}
-	if (!is_calendar_type(from))
+	else if (from == TIMESTAMPTZOID)
+		value = call_in_zone(pstate, "wall_clock", value);
+	else if (is_calendar_type(from))
+		value = cast(pstate, value, TIMESTAMPOID, -1, COERCION_IMPLICIT);
+	else
 		return NULL;
-	if (from == to)
-		return value;
 
-	value =
-		from == TIMESTAMPTZOID ? apply_zone(pstate, value) : cast(pstate, value, TIMESTAMPOID, -1, COERCION_IMPLICIT);
 	if (to == DATEOID)
-		return call(pstate, "ppl", "whole_day", list_make1(value));
-	return to == TIMESTAMPTZOID ? apply_zone(pstate, value) : value;
+		return call(pstate, "whole_day", list_make1(value));
+	return to == TIMESTAMPTZOID ? call_in_zone(pstate, "instant", value) : value;
 }
 
 static bool
@@ -111,11 +101,11 @@ prepare(ParseState *pstate, Node *value, Oid from, Oid to)
 	if (is_string_type(from))
 		return is_string_type(to) ? value : cast(pstate, value, to, -1, COERCION_EXPLICIT);
 	if (is_string_type(to) && from != BOOLOID)
-		return call(pstate, "ppl", "value_as_text", list_make2(value, zone(pstate)));
+		return call_in_zone(pstate, "value_as_text", value);
 	if ((to == JSONOID || to == JSONBOID) && from != JSONOID && from != JSONBOID)
-		return call(pstate, "ppl", "value_as_json", list_make2(value, zone(pstate)));
+		return call_in_zone(pstate, "value_as_json", value);
 	if ((to == INT2OID || to == INT4OID || to == INT8OID) && is_fractional_type(from))
-		return call(pstate, "ppl", "whole_number", list_make1(value));
+		return call(pstate, "whole_number", list_make1(value));
 	if (type_is_array(to) && is_fractional_type(get_element_type(from)) && !is_fractional_type(get_element_type(to)))
 		return NULL;
 	return to == TIMEOID ? NULL : value;

@@ -42,8 +42,6 @@ CREATE FUNCTION ppl.value_as_text(anyelement, zone text) RETURNS text
     AS 'MODULE_PATHNAME', 'ppl_value_as_text' LANGUAGE c STABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.value_as_json(anyelement, zone text) RETURNS json
     AS 'MODULE_PATHNAME', 'ppl_value_as_json' LANGUAGE c STABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION ppl.read_instant(text, zone text) RETURNS timestamptz
-    AS 'MODULE_PATHNAME', 'ppl_read_instant' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.whole_day(timestamp) RETURNS date
     AS 'MODULE_PATHNAME', 'ppl_whole_day' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.whole_number(numeric) RETURNS bigint

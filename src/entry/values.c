@@ -1,6 +1,6 @@
 /*
  * values.c
- *	  The SQL-callable functions behind the conversions of convert.c.
+ *	  The SQL-callable functions that only the conversions of convert.c need.
  */
 #include "postgres.h"
 
@@ -15,14 +15,13 @@
 #include "utils/numeric.h"
 #include "utils/timestamp.h"
 
-#include "compat.h"
+#include "runtime/zone.h"
 
-/* The settings that input and output functions consult. */
+/* The settings that output functions consult. */
 typedef struct Formats
 {
 	pg_tz *zone;
 	int date_style;
-	int date_order;
 	int interval_style;
 	int float_digits;
 	int bytea_output;
@@ -31,11 +30,10 @@ typedef struct Formats
 static Formats
 swap_formats(Formats formats)
 {
-	Formats previous = {session_timezone, DateStyle, DateOrder, IntervalStyle, extra_float_digits, bytea_output};
+	Formats previous = {session_timezone, DateStyle, IntervalStyle, extra_float_digits, bytea_output};
 
 	session_timezone = formats.zone;
 	DateStyle = formats.date_style;
-	DateOrder = formats.date_order;
 	IntervalStyle = formats.interval_style;
 	extra_float_digits = formats.float_digits;
 	bytea_output = formats.bytea_output;
@@ -49,14 +47,11 @@ swap_formats(Formats formats)
 static Datum
 call_with_fixed_formats(PGFunction function, FunctionCallInfo fcinfo)
 {
-	char *name = text_to_cstring(PG_GETARG_TEXT_PP(1));
-	pg_tz *zone = pg_tzset(name);
+	pg_tz *zone = ppl_zone_arg(fcinfo, 1)->rules;
 	Formats session;
 	Datum result;
 
-	if (zone == NULL)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("time zone \"%s\" not recognized", name));
-	session = swap_formats((Formats){zone, USE_ISO_DATES, DATEORDER_YMD, INTSTYLE_POSTGRES, 1, BYTEA_OUTPUT_HEX});
+	session = swap_formats((Formats){zone, USE_ISO_DATES, INTSTYLE_POSTGRES, 1, BYTEA_OUTPUT_HEX});
 	PG_TRY();
 	{
 		result = function(fcinfo);
@@ -91,25 +86,6 @@ Datum
 ppl_value_as_json(PG_FUNCTION_ARGS)
 {
 	return call_with_fixed_formats(to_json, fcinfo);
-}
-
-/* Starting with the year rules out both an ambiguous order of fields and words that read the clock. */
-static Datum
-read_instant(PG_FUNCTION_ARGS)
-{
-	char *input = text_to_cstring(PG_GETARG_TEXT_PP(0));
-
-	if (strspn(input + strspn(input, " \t\r\n"), "0123456789") < 4)
-		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT), errmsg("\"%s\" is not a time in ISO 8601 form", input),
-				errhint("Write it as 2025-01-31, 2025-01-31 14:30:00 or 2025-01-31T14:30:00+01:00."));
-	return DirectFunctionCall3(timestamptz_in, CStringGetDatum(input), ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
-}
-
-PG_FUNCTION_INFO_V1(ppl_read_instant);
-Datum
-ppl_read_instant(PG_FUNCTION_ARGS)
-{
-	return call_with_fixed_formats(read_instant, fcinfo);
 }
 
 static void
