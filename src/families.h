@@ -35,9 +35,18 @@ PPL_FUNCTIONS(ppl_operators, "Operators")
 
 PPL_FUNCTIONS(ppl_condition_functions, "Conditions")
 
+PPL_FUNCTIONS(ppl_math_functions, "Mathematics")
+PPL_FUNCTIONS(ppl_statistical_functions, "Mathematics")
+
+PPL_FUNCTIONS(ppl_string_functions, "Strings")
+
 PPL_FUNCTIONS(ppl_regexp_functions, "Regular expressions")
 
 PPL_FUNCTIONS(ppl_conversion_functions, "Conversion")
+
+PPL_FUNCTIONS(ppl_digest_functions, "Digests")
+
+PPL_FUNCTIONS(ppl_address_functions, "IP addresses")
 
 PPL_FUNCTIONS(ppl_array_functions, "Arrays")
 

@@ -10,4 +10,7 @@ extern void ppl_settings_init(void);
 /* PostgreSQL's name for the zone in ppl.timezone, or NULL if it says to follow the session's. */
 extern const char *ppl_timezone(void);
 
+/* Empty if none is set. */
+extern const char *ppl_geoip_table(void);
+
 #endif

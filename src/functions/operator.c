@@ -4,34 +4,66 @@
  */
 #include "postgres.h"
 
+#include "functions/operator.h"
 #include "plan/bind.h"
 
-/* Integers are added and multiplied as bigint, so only a result that fits no integer type overflows. */
+PplExpr *
+ppl_as_printed(PplExpr *number)
+{
+	PplType type = ppl_type(PPL_DOUBLE);
+
+	return number->type.kind == PPL_FLOAT ? ppl_sql(type, "ppl.as_printed($1)", number) : ppl_cast(number, type);
+}
+
+/* The wider of the operands' types; a float and a decimal meet in a double. */
+static PplType
+operand_type(const PplCall *call)
+{
+	PplKind a = ppl_arg(call, 0)->type.kind;
+	PplKind b = ppl_arg(call, 1)->type.kind;
+
+	return ppl_type(Min(a, b) == PPL_DECIMAL && Max(a, b) == PPL_FLOAT ? PPL_DOUBLE : Max(a, b));
+}
+
+/* Integers are added and multiplied in the next wider type, so only bigint overflows. */
 static PplExpr *
 lower_arithmetic(const PplCall *call)
 {
-	List *args = ppl_unify(call->args, call->def->name, call->location);
-	PplType type = ((PplExpr *) linitial(args))->type;
+	PplType type = operand_type(call);
 
 	if (ppl_is_integer(type))
-		type = ppl_type(PPL_BIGINT);
-	return ppl_sql(type, call->def->lowering.detail, ppl_cast(linitial(args), type), ppl_cast(lsecond(args), type));
+		type = ppl_type(type.kind == PPL_SMALLINT ? PPL_INT : PPL_BIGINT);
+	return ppl_sql(type, call->def->lowering.detail, ppl_cast(ppl_arg(call, 0), type),
+				   ppl_cast(ppl_arg(call, 1), type));
 }
 
 /* Dividing by zero gives null. */
 static PplExpr *
-lower_division(const PplCall *call)
+divide(const PplCall *call, PplType type, const char *template)
 {
-	List *args = ppl_unify(call->args, call->def->name, call->location);
-	PplExpr *divisor = lsecond(args);
-	PplType type = divisor->type;
-	bool remainder = *call->def->name == '%';
+	PplExpr *divisor = ppl_cast(ppl_arg(call, 1), type);
 
 	if (!ppl_is_constant(divisor) || strtod(divisor->text, NULL) == 0)
 		divisor = ppl_sql(type, "NULLIF($1, $2)", divisor, ppl_constant(type, "0"));
-	if (remainder && type.kind >= PPL_FLOAT)
-		return ppl_sql(type, "$1 - trunc($1 / $2) * $2", linitial(args), divisor);
-	return ppl_sql(type, remainder ? "$1 % $2" : "$1 / $2", linitial(args), divisor);
+	return ppl_sql(type, template, ppl_cast(ppl_arg(call, 0), type), divisor);
+}
+
+static PplExpr *
+lower_quotient(const PplCall *call)
+{
+	PplType type = operand_type(call);
+
+	return divide(call, type, type.kind == PPL_DECIMAL ? "trim_scale($1 / $2)" : "$1 / $2");
+}
+
+static PplExpr *
+lower_remainder(const PplCall *call)
+{
+	PplType type = operand_type(call);
+
+	if (type.kind < PPL_FLOAT)
+		return divide(call, type, "$1 % $2");
+	return ppl_sql(type, "ppl.mod($1, $2)", ppl_as_printed(ppl_arg(call, 0)), ppl_as_printed(ppl_arg(call, 1)));
 }
 
 static PplExpr *
@@ -40,15 +72,72 @@ lower_comparison(const PplCall *call)
 	return ppl_compare(call->def->lowering.detail, ppl_arg(call, 0), ppl_arg(call, 1));
 }
 
+/* A boolean field that is null counts as differing from both true and false.  NULL for any other operands. */
+static PplExpr *
+flag_differs(PplExpr *a, PplExpr *b)
+{
+	PplExpr *field = ppl_is_constant(a) ? b : a;
+	PplExpr *literal = ppl_is_constant(a) ? a : b;
+
+	if (field->kind == PPL_EXPR_CONSTANT || !ppl_is_constant(literal) || literal->type.kind != PPL_BOOLEAN ||
+		(field->type.kind != PPL_VARIANT && (field->kind != PPL_EXPR_COLUMN || field->type.kind != PPL_BOOLEAN)))
+		return NULL;
+	return ppl_test(strcmp(literal->text, "true") == 0 ? "$1 IS NOT TRUE" : "$1 IS NOT FALSE",
+					ppl_cast(field, literal->type));
+}
+
+static PplExpr *
+lower_inequality(const PplCall *call)
+{
+	PplExpr *differs = flag_differs(ppl_arg(call, 0), ppl_arg(call, 1));
+
+	return differs ? differs : ppl_compare("<>", ppl_arg(call, 0), ppl_arg(call, 1));
+}
+
+/* "not flag = true" means "flag != true". */
+static PplExpr *
+bind_not(PplRel *in, const PplSyntax *call)
+{
+	const PplSyntax *test = list_length(call->children) == 1 ? linitial(call->children) : NULL;
+	List *operands;
+	PplExpr *differs;
+
+	if (test == NULL || test->kind != PPL_SYNTAX_CALL ||
+		(strcmp(test->text, "=") != 0 && strcmp(test->text, "==") != 0))
+		return ppl_call(PPL_SCALAR, "not", ppl_bind_list(in, call->children), call->location);
+	operands = ppl_bind_list(in, test->children);
+	differs = flag_differs(linitial(operands), lsecond(operands));
+	return differs ? differs : ppl_not(ppl_call(PPL_SCALAR, "=", operands, test->location));
+}
+
+void
+ppl_refuse_strings_with_numbers(List *values, const char *what, int location)
+{
+	const PplExpr *number = NULL;
+	const PplExpr *string = NULL;
+
+	foreach_ptr(PplExpr, value, values)
+	{
+		number = ppl_is_number(value->type) ? value : number;
+		string = value->type.kind == PPL_STRING ? value : string;
+	}
+	if (number != NULL && string != NULL)
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("\"%s\" cannot mix %s and string", what, ppl_type_name(number->type)),
+				errhint("Convert one of them with cast()."), ppl_errposition(location));
+}
+
 static PplExpr *
 lower_in(const PplCall *call)
 {
+	ppl_refuse_strings_with_numbers(call->args, "in", call->location);
 	return ppl_in(ppl_arg(call, 0), list_copy_tail(call->args, 1));
 }
 
 static PplExpr *
 lower_between(const PplCall *call)
 {
+	ppl_refuse_strings_with_numbers(call->args, "between", call->location);
 	return ppl_and(ppl_compare(">=", ppl_arg(call, 0), ppl_arg(call, 1)),
 				   ppl_compare("<=", ppl_arg(call, 0), ppl_arg(call, 2)));
 }
@@ -63,24 +152,28 @@ lower_between(const PplCall *call)
 	}
 
 const PplFunctionDef ppl_operators[] = {
-	{"+", "(a number, b number) number", ARITHMETIC("$1 + $2"), "Adds numbers, or joins strings.", "1 + 2"},
-	{"+", "(a string, b string) string", {"$1 || $2"}},
-	{"+", "(a number) number", {"$1"}},
-	{"-", "(a number, b number) number", ARITHMETIC("$1 - $2"), "Subtracts, or negates.", "1 - 2"},
-	{"-", "(a number) number", {"- $1"}},
-	{"*", "(a number, b number) number", ARITHMETIC("$1 * $2"), "Multiplies.", "2 * 3"},
-	{"/",
+	{"+ add", "(a number, b number) number", ARITHMETIC("$1 + $2"), "Adds numbers, or joins strings.", "1 + 2"},
+	{"+ add", "(a string, b string) string", {"$1 || $2"}},
+	{"+ add", "(a number) number", {"$1"}},
+	{"- subtract", "(a number, b number) number", ARITHMETIC("$1 - $2"), "Subtracts, or negates.", "1 - 2"},
+	{"- subtract", "(a number) number", {"- $1"}},
+	{"* multiply", "(a number, b number) number", ARITHMETIC("$1 * $2"), "Multiplies.", "2 * 3"},
+	{"/ divide",
 	 "(a number, b number) number",
-	 {.lower = lower_division},
+	 {.lower = lower_quotient},
 	 "Divides; two integers give an integer, and a zero divisor gives null.",
 	 "7 / 2"},
-	{"%",
+	{"% mod modulus",
 	 "(a number, b number) number",
-	 {.lower = lower_division},
+	 {.lower = lower_remainder},
 	 "The remainder, with the sign of a; a zero divisor gives null.",
 	 "7 % 2"},
 	{"= ==", "(a any, b any) boolean", COMPARISON("="), "Is equal to.", "1 = 1.0"},
-	{"!= <>", "(a any, b any) boolean", COMPARISON("<>"), "Is not equal to.", "'a' != 'A'"},
+	{"!= <>",
+	 "(a any, b any) boolean",
+	 {.lower = lower_inequality},
+	 "Is not equal to. A null boolean field differs from both true and false.",
+	 "'a' != 'A'"},
 	{"<", "(a any, b any) boolean", COMPARISON("<"), "Is less than. Strings compare by code point.", "'Z' < 'a'"},
 	{"<=", "(a any, b any) boolean", COMPARISON("<="), "Is at most.", "1 <= 1"},
 	{">", "(a any, b any) boolean", COMPARISON(">"), "Is greater than.", "'10' > 9"},
@@ -98,5 +191,5 @@ const PplFunctionDef ppl_operators[] = {
 	{"and", "(a boolean, b boolean) boolean", {"$1 AND $2"}, "Both are true.", "true and false"},
 	{"or", "(a boolean, b boolean) boolean", {"$1 OR $2"}, "Either is true.", "true or false"},
 	{"xor", "(a boolean, b boolean) boolean", {"$1 <> $2"}, "Exactly one is true.", "true xor true"},
-	{"not", "(a boolean) boolean", {"NOT $1"}, "The opposite.", "not true"},
+	{"not", "(a boolean) boolean", {"NOT $1", .bind = bind_not}, "The opposite.", "not true"},
 	{NULL}};

@@ -1,0 +1,123 @@
+/*
+ * letters.c
+ *	  Letter case, and other functions of strings that PostgreSQL's own would
+ *	  make depend on the database's locale or encoding.
+ *
+ * Letters outside ASCII follow ICU's root locale, which has Java's rules.
+ */
+#include "postgres.h"
+
+#include "catalog/namespace.h"
+#include "catalog/pg_collation.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "nodes/value.h"
+#include "utils/builtins.h"
+#include "utils/formatting.h"
+
+#include "runtime/letters.h"
+
+bool
+ppl_is_ascii(PplSlice s)
+{
+	uint64 all = 0;
+	uint64 chunk;
+
+	for (; s.end - s.start >= sizeof(chunk); s.start += sizeof(chunk))
+	{
+		memcpy(&chunk, s.start, sizeof(chunk));
+		all |= chunk;
+	}
+	for (; s.start < s.end; s.start++)
+		all |= (unsigned char) *s.start;
+	return (all & UINT64CONST(0x8080808080808080)) == 0;
+}
+
+/* Give the 26 letters from "first" on the other case. */
+static text *
+flip_ascii(PplSlice s, char first)
+{
+	text *result = cstring_to_text_with_len(s.start, s.end - s.start);
+	char *end = VARDATA(result) + (s.end - s.start);
+
+	for (char *c = VARDATA(result); c < end; c++)
+		*c ^= (unsigned char) (*c - first) < 26 ? 'a' - 'A' : 0;
+	return result;
+}
+
+text *
+ppl_lower_ascii(PplSlice s)
+{
+	return flip_ascii(s, 'A');
+}
+
+text *
+ppl_change_case(PplSlice s, bool upper)
+{
+	Oid root;
+
+	/* SQL_ASCII gives the other bytes no meaning. */
+	if (ppl_is_ascii(s) || !is_encoding_supported_by_icu(GetDatabaseEncoding()))
+		return flip_ascii(s, upper ? 'a' : 'A');
+	root = get_collation_oid(list_make2(makeString("pg_catalog"), makeString("und-x-icu")), false);
+	return cstring_to_text((upper ? str_toupper : str_tolower)(s.start, s.end - s.start, root));
+}
+
+PG_FUNCTION_INFO_V1(ppl_upper);
+Datum
+ppl_upper(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TEXT_P(ppl_change_case(ppl_slice(PG_GETARG_TEXT_PP(0)), true));
+}
+
+PG_FUNCTION_INFO_V1(ppl_lower);
+Datum
+ppl_lower(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TEXT_P(ppl_change_case(ppl_slice(PG_GETARG_TEXT_PP(0)), false));
+}
+
+/* The Unicode code point of the first character, or 0. */
+PG_FUNCTION_INFO_V1(ppl_code_point);
+Datum
+ppl_code_point(PG_FUNCTION_ARGS)
+{
+	PplSlice s = ppl_slice(PG_GETARG_TEXT_PP(0));
+
+	if (s.start == s.end)
+		PG_RETURN_INT32(0);
+	if (!IS_HIGHBIT_SET(*s.start) || GetDatabaseEncoding() == PG_SQL_ASCII)
+		PG_RETURN_INT32((unsigned char) *s.start);
+	PG_RETURN_INT32(utf8_to_unicode(
+		(unsigned char *) pg_server_to_any(s.start, pg_encoding_mblen(GetDatabaseEncoding(), s.start), PG_UTF8)));
+}
+
+/* Search from a position, or backwards from one that is counted from the end. */
+PG_FUNCTION_INFO_V1(ppl_locate);
+Datum
+ppl_locate(PG_FUNCTION_ARGS)
+{
+	PplSlice part = ppl_slice(PG_GETARG_TEXT_PP(0));
+	PplSlice s = ppl_slice(PG_GETARG_TEXT_PP(1));
+	int from = PG_GETARG_INT32(2);
+	int last = from < 0 ? pg_mbstrlen_with_len(s.start, s.end - s.start) + from + 1 : INT_MAX;
+	int encoding = GetDatabaseEncoding();
+	size_t length = part.end - part.start;
+	int found = 0;
+
+	if (from == 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("a search cannot start at position 0"),
+				errhint("Positions count from 1."));
+	for (int position = 1; position <= last && s.end - s.start >= (ptrdiff_t) Max(length, 1); position++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (position >= from && (length == 0 || (*s.start == *part.start && memcmp(s.start, part.start, length) == 0)))
+		{
+			found = position;
+			if (from > 0)
+				break;
+		}
+		s.start += IS_HIGHBIT_SET(*s.start) ? pg_encoding_mblen(encoding, s.start) : 1;
+	}
+	PG_RETURN_INT32(found);
+}

@@ -1,0 +1,14 @@
+/*
+ * letters.h
+ *	  Letter case, whatever the database's locale.
+ */
+#ifndef PPL_LETTERS_H
+#define PPL_LETTERS_H
+
+#include "runtime/numeral.h"
+
+extern bool ppl_is_ascii(PplSlice s);
+extern text *ppl_change_case(PplSlice s, bool upper);
+extern text *ppl_lower_ascii(PplSlice s);
+
+#endif
