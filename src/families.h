@@ -48,6 +48,8 @@ PPL_FUNCTIONS(ppl_digest_functions, "Digests")
 
 PPL_FUNCTIONS(ppl_address_functions, "IP addresses")
 
+PPL_FUNCTIONS(ppl_datetime_functions, "Dates and times")
+
 PPL_FUNCTIONS(ppl_array_functions, "Arrays")
 
 PPL_AGGREGATES(ppl_aggregate_functions, "Aggregates")

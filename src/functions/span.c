@@ -29,6 +29,12 @@ ppl_span_count(const PplSyntax *length)
 	return count;
 }
 
+const Interval *
+ppl_span_unit(const PplSyntax *length)
+{
+	return ppl_find_time_unit(unit_of(length));
+}
+
 bool
 ppl_span_has_unit(const PplSyntax *length)
 {
@@ -38,7 +44,7 @@ ppl_span_has_unit(const PplSyntax *length)
 Interval
 ppl_span_length(const PplSyntax *length)
 {
-	const Interval *unit = ppl_find_time_unit(unit_of(length));
+	const Interval *unit = ppl_span_unit(length);
 	double count = ppl_span_count(length);
 	Interval width;
 
@@ -111,7 +117,7 @@ ppl_span(PplExpr *value, const PplSyntax *length)
 	if (value->type.kind == PPL_TIME && width.time == 0)
 		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, length->location, "span \"%s\" is too long for a time of day",
 				  length->text);
-	weeks = ppl_find_time_unit(unit_of(length))->day > 1;
+	weeks = ppl_span_unit(length)->day > 1;
 	return ppl_time_span(value, ppl_interval(width), width.month > 0,
 						 ppl_constant(PPL_WALL_CLOCK, weeks ? "1969-12-29 00:00:00" : "1970-01-01 00:00:00"));
 }

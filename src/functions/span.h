@@ -18,6 +18,7 @@ extern PplExpr *ppl_span_seconds(PplExpr *bucket, const PplSyntax *length);
 /* The parts of a length: its number, which has to be above zero, and the time that it comes to. */
 extern double ppl_span_count(const PplSyntax *length);
 extern bool ppl_span_has_unit(const PplSyntax *length);
+extern const Interval *ppl_span_unit(const PplSyntax *length);
 extern Interval ppl_span_length(const PplSyntax *length);
 
 /* Buckets of an interval, one of which starts at "origin". */

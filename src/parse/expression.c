@@ -14,10 +14,6 @@
 #include "parse/parser.h"
 #include "registry.h"
 
-#define INTERVAL_UNITS                                                                                                 \
-	"microsecond|millisecond|second|minute|hour|day|week|month|quarter|year|second_microsecond|minute_microsecond|"    \
-	"minute_second|hour_microsecond|hour_second|hour_minute|day_microsecond|day_second|day_minute|day_hour|year_month"
-
 static PplSyntax *parse_factor(PplParser *p);
 
 static PplSyntax *
@@ -154,7 +150,7 @@ at_interval(const PplParser *p)
 		bool symbol = ahead.token.kind == PPL_TOKEN_SYMBOL;
 
 		if (depth == 0 && after_operand && ahead.token.kind == PPL_TOKEN_WORD)
-			return ppl_at_keyword(&ahead, INTERVAL_UNITS);
+			return ppl_at_keyword(&ahead, PPL_TIME_PARTS);
 		if (depth == 0 && symbol && !strchr("(+-*/%.", p->text[ahead.token.start]))
 			return false;
 		depth += ppl_at(&ahead, "(") - ppl_at(&ahead, ")");
@@ -178,7 +174,7 @@ parse_word(PplParser *p)
 		PplSyntax *amount = ppl_parse_value(&ahead);
 
 		*p = ahead;
-		return make_call("interval", location, amount, ppl_parse_keyword(p, INTERVAL_UNITS));
+		return make_call("interval", location, amount, ppl_parse_keyword(p, PPL_TIME_PARTS));
 	}
 	if (ppl_at(&ahead, "("))
 		return ppl_parse_call(p);

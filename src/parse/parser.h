@@ -85,6 +85,12 @@ typedef struct PplOption
 extern bool ppl_accept_option(PplParser *p, PplSyntax *command, const PplOption *options);
 extern void ppl_parse_options(PplParser *p, PplSyntax *command, const PplOption *options);
 
+/* Choices for ppl_parse_keyword(). */
+#define PPL_TIME_UNITS "microsecond|millisecond|second|minute|hour|day|week|month|quarter|year"
+#define PPL_TIME_PARTS                                                                                                 \
+	PPL_TIME_UNITS "|second_microsecond|minute_microsecond|minute_second|hour_microsecond|hour_second|hour_minute|"    \
+				   "day_microsecond|day_second|day_minute|day_hour|year_month"
+
 /* expression.c */
 extern PplSyntax *ppl_parse_expression(PplParser *p);
 extern PplSyntax *ppl_parse_value(PplParser *p);

@@ -57,6 +57,13 @@ ppl_make_day(int year, int month, int day, Timestamp *midnight)
 	return true;
 }
 
+bool
+ppl_add_clock(int hour, int minute, int second, Timestamp *wall)
+{
+	*wall = ppl_shift(*wall, hour * USECS_PER_HOUR + minute * USECS_PER_MINUTE + second * USECS_PER_SEC);
+	return hour < HOURS_PER_DAY && minute < MINS_PER_HOUR && second < SECS_PER_MINUTE;
+}
+
 /* yyyy "-" MM "-" dd */
 static bool
 scan_date(Cursor *c, Timestamp *wall)
@@ -83,8 +90,7 @@ scan_clock(Cursor *c, Timestamp *wall)
 			for (int place = USECS_PER_SEC / 10; at_digit(c); place /= 10)
 				*wall += (*c->s++ - '0') * place;
 	}
-	*wall += hour * USECS_PER_HOUR + minute * USECS_PER_MINUTE + second * USECS_PER_SEC;
-	return hour < HOURS_PER_DAY && minute < MINS_PER_HOUR && second < SECS_PER_MINUTE;
+	return ppl_add_clock(hour, minute, second, wall);
 }
 
 /* [" "] ("Z" | "UTC" | "GMT" | offset) ["[" zone "]"], up to the end; Java adds the zone, but the offset decides */

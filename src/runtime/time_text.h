@@ -26,6 +26,9 @@ extern Timestamp ppl_written_wall(const PplWrittenTime *written, const PplZone *
 /* Midnight on a day, or false if the calendar has no such day. */
 extern bool ppl_make_day(int year, int month, int day, Timestamp *midnight);
 
+/* Add a time of day; false if the clock never shows it. */
+extern bool ppl_add_clock(int hour, int minute, int second, Timestamp *wall);
+
 extern char *ppl_wall_text(Timestamp wall);
 
 #endif

@@ -42,6 +42,16 @@ ppl_find_time_unit(const char *spelling)
 	return NULL;
 }
 
+const Interval *
+ppl_time_unit(const char *spelling)
+{
+	const Interval *unit = ppl_find_time_unit(spelling);
+
+	if (unit == NULL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown time unit \"%s\"", spelling));
+	return unit;
+}
+
 Interval
 ppl_units(const Interval *unit, int64 count)
 {
@@ -54,9 +64,8 @@ ppl_units(const Interval *unit, int64 count)
 	return total;
 }
 
-/* Counted from the start of year 0. */
-static int64
-month_number(Timestamp wall)
+int64
+ppl_month_number(Timestamp wall)
 {
 	int year, month, day;
 
@@ -72,10 +81,10 @@ ppl_period_start(Timestamp wall, const Interval *width, Timestamp origin)
 
 	if (width->month > 0 && width->day == 0 && width->time == 0)
 	{
-		int64 number = month_number(wall);
+		int64 number = ppl_month_number(wall);
 		int year, month;
 
-		number -= ppl_floor_mod(number - month_number(origin), width->month);
+		number -= ppl_floor_mod(number - ppl_month_number(origin), width->month);
 		year = (int) ppl_floor_div(number, MONTHS_PER_YEAR);
 		month = (int) ppl_floor_mod(number, MONTHS_PER_YEAR) + 1;
 		if (year <= JULIAN_MINYEAR)

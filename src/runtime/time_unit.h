@@ -10,6 +10,12 @@
 /* One of the unit, or NULL.  Letter case matters only between m and M. */
 extern const Interval *ppl_find_time_unit(const char *spelling);
 
+/* The same, with an error for NULL. */
+extern const Interval *ppl_time_unit(const char *spelling);
+
+/* Counted from the start of year 0. */
+extern int64 ppl_month_number(Timestamp wall);
+
 /* "count" of a unit. */
 extern Interval ppl_units(const Interval *unit, int64 count);
 
