@@ -14,6 +14,8 @@ PPL_COMMANDS(ppl_filter_commands, "Filtering")
 PPL_COMMANDS(ppl_project_commands, "Choosing and computing fields")
 PPL_COMMANDS(ppl_fillnull_commands, "Choosing and computing fields")
 
+PPL_COMMANDS(ppl_bin_commands, "Choosing and computing fields")
+
 PPL_COMMANDS(ppl_order_commands, "Ordering")
 
 PPL_COMMANDS(ppl_stats_commands, "Aggregating")
