@@ -12,6 +12,7 @@ PPL_COMMANDS(ppl_makeresults_commands, "Searching")
 PPL_COMMANDS(ppl_filter_commands, "Filtering")
 
 PPL_COMMANDS(ppl_project_commands, "Choosing and computing fields")
+PPL_COMMANDS(ppl_convert_commands, "Choosing and computing fields")
 PPL_COMMANDS(ppl_fillnull_commands, "Choosing and computing fields")
 
 PPL_COMMANDS(ppl_bin_commands, "Choosing and computing fields")

@@ -49,16 +49,22 @@ lower_fields(PplRel *in, const PplSyntax *command)
 	return in;
 }
 
-/* field "=" expression */
+/* field "=" value */
 static PplSyntax *
-parse_assignment(PplParser *p)
+parse_assignment_of(PplParser *p, PplRule value)
 {
 	PplSyntax *assignment = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
 
 	assignment->text = ppl_parse_name(p)->text;
 	ppl_expect(p, "=");
-	ppl_add(assignment, "value", ppl_parse_expression(p));
+	ppl_add(assignment, "value", value(p));
 	return assignment;
+}
+
+static PplSyntax *
+parse_assignment(PplParser *p)
+{
+	return parse_assignment_of(p, ppl_parse_expression);
 }
 
 /* eval assignment {"," assignment} */
@@ -66,6 +72,38 @@ static void
 parse_eval(PplParser *p, PplSyntax *command)
 {
 	ppl_parse_list(p, command, "assignment", parse_assignment);
+}
+
+/* [string "."] expression ["." string] */
+static PplSyntax *
+parse_affixed(PplParser *p)
+{
+	PplSyntax *joined = ppl_syntax(PPL_SYNTAX_CALL, "concat", p->token.start);
+	PplSyntax *text = ppl_syntax(PPL_SYNTAX_CALL, "tostring", p->token.start);
+	PplSyntax *value;
+
+	if (p->token.kind == PPL_TOKEN_STRING && ppl_next_is(p, "."))
+	{
+		ppl_add(joined, NULL, ppl_parse_string(p));
+		ppl_advance(p);
+	}
+	value = ppl_add(ppl_add(joined, NULL, text), NULL, ppl_parse_expression(p));
+	if (ppl_accept(p, "."))
+		ppl_add(joined, NULL, ppl_parse_string(p));
+	return list_length(joined->children) > 1 ? joined : value;
+}
+
+static PplSyntax *
+parse_formatting(PplParser *p)
+{
+	return parse_assignment_of(p, parse_affixed);
+}
+
+/* fieldformat formatting {"," formatting} */
+static void
+parse_fieldformat(PplParser *p, PplSyntax *command)
+{
+	ppl_parse_list(p, command, "assignment", parse_formatting);
 }
 
 static PplRel *
@@ -177,6 +215,9 @@ const PplCommandDef ppl_project_commands[] = {
 	{"eval", "field=expression, ...", parse_eval, lower_eval,
 	 "Adds or replaces fields. Each expression can use the ones before it.",
 	 "source=hosts | eval threads = cores * 2 | fields host, threads"},
+	{"fieldformat", "field=[string.]expression[.string], ...", parse_fieldformat, lower_eval,
+	 "As eval, but a dot joins a string to the start or the end of the value.",
+	 "source=hosts | fieldformat cores = 'up to '.cores.' cores' | fields host, cores"},
 	{"rename", "field as name, ...", parse_rename, lower_rename,
 	 "Renames fields. What each * in the old name matches takes the place of a * in the new one.",
 	 "source=hosts | rename host as name, data* as *"},
