@@ -28,6 +28,8 @@ PPL_COMMANDS(ppl_window_commands, "Computing across rows")
 
 PPL_COMMANDS(ppl_pivot_commands, "Pivoting")
 
+PPL_COMMANDS(ppl_timewrap_commands, "Pivoting")
+
 PPL_COMMANDS(ppl_multivalue_commands, "Arrays and JSON")
 
 PPL_COMMANDS(ppl_join_commands, "Joining")

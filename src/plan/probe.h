@@ -1,0 +1,21 @@
+/*
+ * probe.h
+ *	  Columns that depend on the data.
+ */
+#ifndef PPL_PROBE_H
+#define PPL_PROBE_H
+
+#include "parse/syntax.h"
+#include "plan/rel.h"
+
+/*
+ * Run the relation now, with the caller's privileges, and return the distinct
+ * values of the string "label" other than null, as C strings, ordered by the
+ * least "rank" of each.  It stops after more than a result can have columns for.
+ *
+ * *rel gains a check that fails the statement at any other label.  "remedy" is a
+ * sentence on how to do without the probe, for the hints; or NULL.
+ */
+extern List *ppl_probe(PplRel **rel, PplExpr *label, PplExpr *rank, const PplSyntax *command, const char *remedy);
+
+#endif
