@@ -31,6 +31,8 @@ PPL_COMMANDS(ppl_pivot_commands, "Pivoting")
 PPL_COMMANDS(ppl_timewrap_commands, "Pivoting")
 
 PPL_COMMANDS(ppl_multivalue_commands, "Arrays and JSON")
+PPL_COMMANDS(ppl_spath_commands, "Arrays and JSON")
+PPL_COMMANDS(ppl_foreach_commands, "Arrays and JSON")
 
 PPL_COMMANDS(ppl_join_commands, "Joining")
 PPL_COMMANDS(ppl_graph_commands, "Joining")
@@ -56,6 +58,9 @@ PPL_FUNCTIONS(ppl_address_functions, "IP addresses")
 PPL_FUNCTIONS(ppl_datetime_functions, "Dates and times")
 
 PPL_FUNCTIONS(ppl_array_functions, "Arrays")
+PPL_FUNCTIONS(ppl_lambda_functions, "Arrays")
+
+PPL_FUNCTIONS(ppl_json_functions, "JSON")
 
 PPL_AGGREGATES(ppl_aggregate_functions, "Aggregates")
 

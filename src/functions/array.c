@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "functions/array.h"
+#include "functions/regexp.h"
 
 /* "what" names the function or command for the error. */
 PplExpr *
@@ -120,6 +121,13 @@ lower_over_strings(const PplCall *call)
 	return ppl_sql_list(call->result, call->def->lowering.detail, args);
 }
 
+static PplExpr *
+lower_mvfind(const PplCall *call)
+{
+	ppl_check_pattern(ppl_arg(call, 1));
+	return lower_over_strings(call);
+}
+
 const PplFunctionDef ppl_array_functions[] = {
 	{"array",
 	 "(value any...?) array",
@@ -144,6 +152,11 @@ const PplFunctionDef ppl_array_functions[] = {
 	 "range, the member is null and the array empty.",
 	 "mvindex(array('a', 'b', 'c'), -1)"},
 	{"mvindex", "(values array, start bigint, end bigint) array", {"ppl.slice($1, $2, $3)"}},
+	{"mvfind",
+	 "(values array, regex string) int",
+	 {.lower = lower_mvfind, .detail = "ppl.mvfind($1, $2)"},
+	 "The index, from 0, of the first member that holds a match; null if none does.",
+	 "mvfind(array('cat', 'dog'), 'o+')"},
 	{"mvdedup",
 	 "(values array) array",
 	 {"ppl.mvdedup($1)"},

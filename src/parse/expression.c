@@ -189,7 +189,7 @@ parse_word(PplParser *p)
 	return ppl_parse_name(p);
 }
 
-/* number | ("+" | "-") factor | string | "$" digits | "(" ... ")" | subsearch | word */
+/* number | ("+" | "-") factor | string | "$" digits | "(" ... ")" | subsearch | placeholder | word */
 static PplSyntax *
 parse_factor(PplParser *p)
 {
@@ -207,6 +207,8 @@ parse_factor(PplParser *p)
 		return parse_parenthesised(p);
 	if (ppl_at(p, "["))
 		return parse_subquery(p, "scalar", location, NIL);
+	if (strncmp(p->text + location, "<<", 2) == 0)
+		return ppl_parse_template_name(p);
 
 	switch (p->token.kind)
 	{

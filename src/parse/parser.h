@@ -60,6 +60,7 @@ pg_noreturn extern void ppl_expected(const PplParser *p, const char *what);
 extern bool ppl_at_name(const PplParser *p);
 extern PplSyntax *ppl_parse_name(PplParser *p);
 extern PplSyntax *ppl_parse_pattern(PplParser *p);
+extern PplSyntax *ppl_parse_template_name(PplParser *p);
 extern bool ppl_at_keyword(const PplParser *p, const char *choices);
 extern PplSyntax *ppl_parse_keyword(PplParser *p, const char *choices);
 extern PplSyntax *ppl_parse_string(PplParser *p);

@@ -81,6 +81,27 @@ ppl_parse_pattern(PplParser *p)
 	return p->token.kind == PPL_TOKEN_STRING ? take_token(p, PPL_SYNTAX_NAME) : parse_dotted(p, "*");
 }
 
+/* A name that may hold dots and the placeholders of foreach, which stay in its text: copy_<<FIELD>> */
+PplSyntax *
+ppl_parse_template_name(PplParser *p)
+{
+	int start = p->token.start;
+	int end = ppl_run_end(p, start, ".");
+
+	while (strncmp(p->text + end, "<<", 2) == 0)
+	{
+		int close = ppl_run_end(p, end + 2, "");
+
+		if (strncmp(p->text + close, ">>", 2) != 0)
+			ppl_error(ERRCODE_SYNTAX_ERROR, end, "expected a placeholder such as <<FIELD>>");
+		end = ppl_run_end(p, close + 2, ".");
+	}
+	if (end == start)
+		ppl_expected(p, "a field name");
+	ppl_scan_from(p, end);
+	return ppl_syntax(PPL_SYNTAX_NAME, ppl_text_since(p, start), start);
+}
+
 static const char *
 find_keyword(const PplParser *p, const char *choices)
 {

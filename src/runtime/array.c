@@ -14,7 +14,7 @@
 #include "utils/memutils.h"
 #include "utils/typcache.h"
 
-#include "compat.h"
+#include "runtime/regex.h"
 
 typedef struct Members
 {
@@ -203,4 +203,26 @@ ppl_mvzip(PG_FUNCTION_ARGS)
 		left.nulls[i] = false;
 	}
 	return make_array(&left, 0, count);
+}
+
+/* The index of the first member that holds a match. */
+PG_FUNCTION_INFO_V1(ppl_mvfind);
+Datum
+ppl_mvfind(PG_FUNCTION_ARGS)
+{
+	ArrayIterator members =
+		array_create_iterator(PG_GETARG_ARRAYTYPE_P(0), 0, &(ArrayMetaState){TEXTOID, -1, false, TYPALIGN_INT});
+	PplRegex *regex = ppl_regex_arg(fcinfo, 1, PPL_MATCH_PART);
+	Datum member;
+	bool missing;
+
+	for (int index = 0; array_iterate(members, &member, &missing); index++)
+	{
+		const text *s = missing ? NULL : DatumGetTextPP(member);
+
+		CHECK_FOR_INTERRUPTS();
+		if (s != NULL && ppl_regex_test(regex, VARDATA_ANY(s), VARSIZE_ANY_EXHDR(s)))
+			PG_RETURN_INT32(index);
+	}
+	PG_RETURN_NULL();
 }
