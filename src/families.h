@@ -17,6 +17,10 @@ PPL_COMMANDS(ppl_fillnull_commands, "Choosing and computing fields")
 
 PPL_COMMANDS(ppl_bin_commands, "Choosing and computing fields")
 
+PPL_COMMANDS(ppl_extract_commands, "Extracting from text")
+PPL_COMMANDS(ppl_grok_commands, "Extracting from text")
+PPL_COMMANDS(ppl_patterns_commands, "Extracting from text")
+
 PPL_COMMANDS(ppl_order_commands, "Ordering")
 
 PPL_COMMANDS(ppl_stats_commands, "Aggregating")

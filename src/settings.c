@@ -12,6 +12,8 @@
 #include "runtime/zone.h"
 #include "settings.h"
 
+int ppl_max_match_limit = 10;
+
 static char *timezone_setting;
 static char *geoip_table_setting;
 
@@ -30,6 +32,13 @@ static void
 assign_timezone(const char *value, void *extra)
 {
 	if (timezone_setting != NULL && strcmp(value, timezone_setting) != 0)
+		ResetPlanCache();
+}
+
+static void
+assign_max_match_limit(int value, void *extra)
+{
+	if (value != ppl_max_match_limit)
 		ResetPlanCache();
 }
 
@@ -61,4 +70,7 @@ ppl_settings_init(void)
 	DefineCustomStringVariable("ppl.timezone", "Sets the time zone in which PPL reads and buckets times.",
 							   "\"session\" follows the TimeZone setting.", &timezone_setting, "UTC", PGC_USERSET, 0,
 							   check_timezone, assign_timezone, NULL);
+	DefineCustomIntVariable("ppl.max_match_limit", "Sets the most matches that rex may be asked for.",
+							"max_match=0 asks for this many.", &ppl_max_match_limit, 10, 1, INT_MAX, PGC_USERSET, 0,
+							NULL, assign_max_match_limit, NULL);
 }

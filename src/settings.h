@@ -5,6 +5,9 @@
 #ifndef PPL_SETTINGS_H
 #define PPL_SETTINGS_H
 
+/* The most matches that rex may be asked for. */
+extern int ppl_max_match_limit;
+
 extern void ppl_settings_init(void);
 
 /* PostgreSQL's name for the zone in ppl.timezone, or NULL if it says to follow the session's. */

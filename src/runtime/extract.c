@@ -1,6 +1,6 @@
 /*
  * extract.c
- *	  SQL functions over regular expressions.  Each takes a subject, then a pattern.
+ *	  SQL functions that match, take apart and rewrite text.
  */
 #include "postgres.h"
 
@@ -16,6 +16,7 @@ PG_FUNCTION_INFO_V1(ppl_regexp_extract);
 PG_FUNCTION_INFO_V1(ppl_regexp_extract_all);
 PG_FUNCTION_INFO_V1(ppl_regexp_parse);
 PG_FUNCTION_INFO_V1(ppl_regexp_offsets);
+PG_FUNCTION_INFO_V1(ppl_unquote);
 
 Datum
 ppl_regexp_like(PG_FUNCTION_ARGS)
@@ -107,4 +108,18 @@ ppl_regexp_offsets(PG_FUNCTION_ARGS)
 	foreach_ptr(char, entry, entries)
 		appendStringInfo(&out, "%s%s", out.len > 0 ? "&" : "", entry);
 	PG_RETURN_TEXT_P(cstring_to_text(out.data));
+}
+
+/* Text that is one quoted string, without the quotes.  Any other text as it is. */
+Datum
+ppl_unquote(PG_FUNCTION_ARGS)
+{
+	text *value = PG_GETARG_TEXT_PP(0);
+	const char *s = VARDATA_ANY(value);
+	int length = VARSIZE_ANY_EXHDR(value);
+	int inside = Max(length - 2, 0);
+
+	if (length > 0 && (*s == '"' || *s == '\'') && s[length - 1] == *s && memchr(s + 1, *s, inside) == NULL)
+		value = cstring_to_text_with_len(s + 1, inside);
+	PG_RETURN_TEXT_P(value);
 }

@@ -12,3 +12,5 @@ CREATE FUNCTION ppl.regexp_extract_all(subject text, pattern text, group_number 
 	AS 'MODULE_PATHNAME', 'ppl_regexp_extract_all' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 60;
 CREATE FUNCTION ppl.regexp_offsets(subject text, pattern text) RETURNS text
 	AS 'MODULE_PATHNAME', 'ppl_regexp_offsets' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 60;
+CREATE FUNCTION ppl.unquote(text) RETURNS text
+	AS 'MODULE_PATHNAME', 'ppl_unquote' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
