@@ -25,15 +25,28 @@ operand_type(const PplCall *call)
 	return ppl_type(Min(a, b) == PPL_DECIMAL && Max(a, b) == PPL_FLOAT ? PPL_DOUBLE : Max(a, b));
 }
 
+/* "detail" names the function that gives null on overflow.  Rounding its result to a float is exact. */
+static PplExpr *
+floating_arithmetic(const PplCall *call, PplType type)
+{
+	const char *template = psprintf("ppl.%s($1, $2)", call->def->lowering.detail);
+	PplExpr *result =
+		ppl_sql(ppl_type(PPL_DOUBLE), template, ppl_cast(ppl_arg(call, 0), type), ppl_cast(ppl_arg(call, 1), type));
+
+	return type.kind == PPL_FLOAT ? ppl_sql(type, "ppl.float_or_null($1)", result) : result;
+}
+
 /* Integers are added and multiplied in the next wider type, so only bigint overflows. */
 static PplExpr *
 lower_arithmetic(const PplCall *call)
 {
 	PplType type = operand_type(call);
 
+	if (type.kind >= PPL_FLOAT)
+		return floating_arithmetic(call, type);
 	if (ppl_is_integer(type))
 		type = ppl_type(type.kind == PPL_SMALLINT ? PPL_INT : PPL_BIGINT);
-	return ppl_sql(type, call->def->lowering.detail, ppl_cast(ppl_arg(call, 0), type),
+	return ppl_sql(type, psprintf("$1 %c $2", *call->def->name), ppl_cast(ppl_arg(call, 0), type),
 				   ppl_cast(ppl_arg(call, 1), type));
 }
 
@@ -53,6 +66,8 @@ lower_quotient(const PplCall *call)
 {
 	PplType type = operand_type(call);
 
+	if (type.kind >= PPL_FLOAT)
+		return floating_arithmetic(call, type);
 	return divide(call, type, type.kind == PPL_DECIMAL ? "trim_scale($1 / $2)" : "$1 / $2");
 }
 
@@ -142,9 +157,9 @@ lower_between(const PplCall *call)
 				   ppl_compare("<=", ppl_arg(call, 0), ppl_arg(call, 2)));
 }
 
-#define ARITHMETIC(sql)                                                                                                \
+#define ARITHMETIC(function)                                                                                           \
 	{                                                                                                                  \
-		.lower = lower_arithmetic, .detail = (sql)                                                                     \
+		.lower = lower_arithmetic, .detail = (function)                                                                \
 	}
 #define COMPARISON(op)                                                                                                 \
 	{                                                                                                                  \
@@ -152,15 +167,15 @@ lower_between(const PplCall *call)
 	}
 
 const PplFunctionDef ppl_operators[] = {
-	{"+ add", "(a number, b number) number", ARITHMETIC("$1 + $2"), "Adds numbers, or joins strings.", "1 + 2"},
+	{"+ add", "(a number, b number) number", ARITHMETIC("add"), "Adds numbers, or joins strings.", "1 + 2"},
 	{"+ add", "(a string, b string) string", {"$1 || $2"}},
 	{"+ add", "(a number) number", {"$1"}},
-	{"- subtract", "(a number, b number) number", ARITHMETIC("$1 - $2"), "Subtracts, or negates.", "1 - 2"},
+	{"- subtract", "(a number, b number) number", ARITHMETIC("subtract"), "Subtracts, or negates.", "1 - 2"},
 	{"- subtract", "(a number) number", {"- $1"}},
-	{"* multiply", "(a number, b number) number", ARITHMETIC("$1 * $2"), "Multiplies.", "2 * 3"},
+	{"* multiply", "(a number, b number) number", ARITHMETIC("multiply"), "Multiplies.", "2 * 3"},
 	{"/ divide",
 	 "(a number, b number) number",
-	 {.lower = lower_quotient},
+	 {.lower = lower_quotient, .detail = "divide"},
 	 "Divides; two integers give an integer, and a zero divisor gives null.",
 	 "7 / 2"},
 	{"% mod modulus",

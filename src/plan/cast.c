@@ -65,7 +65,7 @@ static const Conversion conversions[] = {
 	{TIMES | KIND(PPL_INTERVAL), KIND(PPL_STRING), EXPLICIT},
 
 	{KIND(PPL_BINARY), KIND(PPL_STRING), EXPLICIT, "replace(encode($1, 'base64'), chr(10), '')"},
-	{KIND(PPL_IP), KIND(PPL_STRING), EXPLICIT, "abbrev($1)"},
+	{KIND(PPL_IP), KIND(PPL_STRING), EXPLICIT, "ppl.to_string($1)"},
 	{EVERY_KIND, KIND(PPL_STRING), EXPLICIT, "$1"},
 };
 

@@ -51,6 +51,13 @@ ppl_sortable(PplExpr *value)
 	return ppl_sql(type, "$1 COLLATE \"C\"", value);
 }
 
+/* As ppl_sortable(), where only the value's place matters: IPv4 addresses come among IPv6 ones, as mapped. */
+PplExpr *
+ppl_order_key(PplExpr *value)
+{
+	return value->type.kind == PPL_IP ? ppl_sql(ppl_type(PPL_IP), "ppl.to_ipv6($1)", value) : ppl_sortable(value);
+}
+
 /* Convert values so that the first can be compared with each of the others. */
 static List *
 make_comparable(List *values, const char *op)
@@ -78,8 +85,10 @@ PplExpr *
 ppl_compare(const char *op, PplExpr *a, PplExpr *b)
 {
 	List *pair = make_comparable(list_make2(a, b), op);
-	PplExpr *(*prepare)(PplExpr *) = strcmp(op, "=") == 0 || strcmp(op, "<>") == 0 ? ppl_groupable : ppl_sortable;
+	PplExpr *(*prepare)(PplExpr *) = strcmp(op, "=") == 0 || strcmp(op, "<>") == 0 ? ppl_groupable : ppl_order_key;
 
+	if (prepare == ppl_groupable && a->type.kind == PPL_IP && bms_is_empty(b->uses))
+		return *op == '=' ? ppl_in(a, list_make1(b)) : ppl_not(ppl_in(a, list_make1(b)));
 	return ppl_test(psprintf("$1 %s $2", op), prepare(linitial(pair)), prepare(lsecond(pair)));
 }
 
@@ -88,6 +97,10 @@ ppl_in(PplExpr *value, List *candidates)
 {
 	List *values = make_comparable(lcons(value, list_copy(candidates)), "in");
 
+	/* A column may hold an IPv4 address in its mapped form. */
+	if (value->type.kind == PPL_IP)
+		foreach_ptr(PplExpr, candidate, list_copy_tail(values, 1))
+			values = lappend(values, ppl_order_key(candidate));
 	linitial(values) = ppl_groupable(linitial(values));
 	return ppl_sql_list(ppl_type(PPL_BOOLEAN), "$1 IN ($0)", values);
 }

@@ -98,6 +98,7 @@ extern PplExpr *ppl_compare(const char *op, PplExpr *a, PplExpr *b);
 extern PplExpr *ppl_in(PplExpr *value, List *candidates);
 extern bool ppl_can_sort(PplType type);
 extern PplExpr *ppl_sortable(PplExpr *value);
+extern PplExpr *ppl_order_key(PplExpr *value);
 extern PplExpr *ppl_groupable(PplExpr *value);
 
 #endif

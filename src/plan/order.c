@@ -12,7 +12,7 @@ ppl_sort_key(PplExpr *value, bool descending)
 {
 	PplSortKey *key = palloc(sizeof(PplSortKey));
 
-	key->value = ppl_sortable(value);
+	key->value = ppl_order_key(value);
 	key->descending = descending;
 	key->nulls_first = !descending;
 	return key;

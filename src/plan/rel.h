@@ -37,7 +37,7 @@ typedef struct PplScope
 
 typedef struct PplSortKey
 {
-	PplExpr *value; /* as ppl_sortable() gives it */
+	PplExpr *value; /* as ppl_order_key() gives it */
 	bool descending;
 	bool nulls_first;
 } PplSortKey;

@@ -43,6 +43,22 @@ ppl_text_to_ip(PG_FUNCTION_ARGS)
 	PG_RETURN_INET_P(address);
 }
 
+/* RFC 5952's form.  PostgreSQL's differs where it ends an IPv6 address with an IPv4 one. */
+PG_FUNCTION_INFO_V1(ppl_ip_to_string);
+Datum
+ppl_ip_to_string(PG_FUNCTION_ARGS)
+{
+	inet *address = PG_GETARG_INET_PP(0);
+	const unsigned char *tail = ip_addr(address) + sizeof(mapped_prefix);
+	char *written = DatumGetCString(DirectFunctionCall1(inet_out, InetPGetDatum(address)));
+
+	if (ip_family(address) == PGSQL_AF_INET6 && strchr(written, '.') && !strchr(written, '/'))
+		written = memcmp(ip_addr(address), mapped_prefix, sizeof(mapped_prefix)) == 0
+					  ? strrchr(written, ':') + 1
+					  : psprintf("::%x:%x", tail[0] << 8 | tail[1], tail[2] << 8 | tail[3]);
+	PG_RETURN_TEXT_P(cstring_to_text(written));
+}
+
 PG_FUNCTION_INFO_V1(ppl_to_ipv6);
 Datum
 ppl_to_ipv6(PG_FUNCTION_ARGS)

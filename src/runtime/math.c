@@ -35,6 +35,20 @@ finite_or_null(FunctionCallInfo fcinfo, double result)
 	}                                                                                                                  \
 	extern int no_such_variable
 
+/* PostgreSQL's operators fail where these give null, and also where they give zero by underflow. */
+#define OPERATOR_FUNCTION(name, op)                                                                                    \
+	PG_FUNCTION_INFO_V1(name);                                                                                         \
+	Datum name(PG_FUNCTION_ARGS)                                                                                       \
+	{                                                                                                                  \
+		return finite_or_null(fcinfo, PG_GETARG_FLOAT8(0) op PG_GETARG_FLOAT8(1));                                     \
+	}                                                                                                                  \
+	extern int no_such_variable
+
+OPERATOR_FUNCTION(ppl_float8_add, +);
+OPERATOR_FUNCTION(ppl_float8_subtract, -);
+OPERATOR_FUNCTION(ppl_float8_multiply, *);
+OPERATOR_FUNCTION(ppl_float8_divide, /);
+
 static inline double
 logarithm_argument(double x)
 {
@@ -139,6 +153,16 @@ ppl_mod(PG_FUNCTION_ARGS)
 	}
 	return finite_or_null(
 		fcinfo, numeric_double(DirectFunctionCall2(numeric_mod, ppl_double_numeric(a), ppl_double_numeric(b))));
+}
+
+PG_FUNCTION_INFO_V1(ppl_float_or_null);
+Datum
+ppl_float_or_null(PG_FUNCTION_ARGS)
+{
+	float4 result = (float4) PG_GETARG_FLOAT8(0);
+
+	fcinfo->isnull = !isfinite(result);
+	PG_RETURN_FLOAT4(result);
 }
 
 /* The double that prints as the float does: 6.2 rather than 6.199999809265137. */
