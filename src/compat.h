@@ -50,4 +50,24 @@
 #define ppl_collation_is_c(collation) (pg_newlocale_from_collation(collation)->collate_is_c)
 #endif
 
+/* The planner's structures */
+#if PG_VERSION_NUM < 160000
+#define ppl_group_clause(root) ((root)->parse->groupClause)
+#else
+#define ppl_group_clause(root) ((root)->processed_groupClause)
+#endif
+
+#if PG_VERSION_NUM < 180000
+#define ppl_pathkey_descends(key) ((key)->pk_strategy == BTGreaterStrategyNumber)
+#define ppl_inherit_disabled_nodes(path, child) ((void) 0)
+#define ppl_copy_sort_direction(to, from) ((void) 0)
+#include "commands/explain.h"
+#else
+#define ppl_pathkey_descends(key) ((key)->pk_cmptype == COMPARE_GT)
+#define ppl_inherit_disabled_nodes(path, child) ((path)->disabled_nodes = (child)->disabled_nodes)
+#define ppl_copy_sort_direction(to, from) ((to)->reverse_sort = (from)->reverse_sort)
+#include "commands/explain_format.h"
+#include "commands/explain_state.h"
+#endif
+
 #endif
