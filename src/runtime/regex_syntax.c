@@ -268,10 +268,13 @@ set_text(Set *set)
 	return text;
 }
 
+/* PCRE2 forgets the wide characters of \D, \S and \W in a negated class that has a property. */
 static char *
 complement(const char *set)
 {
-	return *set == '[' ? psprintf("[^%s", set + 1) : psprintf("(?:(?!%s)" ANY_CHARACTER ")", set);
+	bool mixed = strstr(set, "\\p") && (strstr(set, "\\D") || strstr(set, "\\S") || strstr(set, "\\W"));
+
+	return *set == '[' && !mixed ? psprintf("[^%s", set + 1) : psprintf("(?:(?!%s)" ANY_CHARACTER ")", set);
 }
 
 /* Categories and scripts are left to PCRE2, once rid of Java's prefixes. */
@@ -404,7 +407,7 @@ outside_crlf(const Translator *t)
 static const char *
 end_of_last_line(const Translator *t)
 {
-	return psprintf("(?=(?:%s[%s])?\\z%s)", (t->flags & UNIX_LINES) ? "" : "\\r\\n|", line_ends(t), outside_crlf(t));
+	return psprintf("(?=%s(?:%s[%s])?\\z)", outside_crlf(t), (t->flags & UNIX_LINES) ? "" : "\\r\\n|", line_ends(t));
 }
 
 static char *
@@ -456,7 +459,7 @@ read_special(Translator *t)
 	if (take(t, "."))
 		return (t->flags & DOT_ALL) ? "[\\s\\S]" : psprintf("[^%s]", line_ends(t));
 	if (take(t, "^"))
-		return (t->flags & MULTILINE) ? psprintf("(?<![^%s]%s)(?!\\z)", line_ends(t), outside_crlf(t)) : "\\A";
+		return (t->flags & MULTILINE) ? psprintf("(?=(?<![^%s])%s(?!\\z))", line_ends(t), outside_crlf(t)) : "\\A";
 	if (take(t, "$"))
 		return (t->flags & MULTILINE) ? psprintf("(?=(?![^%s])%s)", line_ends(t), outside_crlf(t))
 									  : end_of_last_line(t);
