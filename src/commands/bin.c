@@ -160,18 +160,19 @@ static PplExpr *
 bin_number(PplRel **rel, PplExpr *value, const PplSyntax *clause)
 {
 	const PplSyntax *span = ppl_child(clause, "span");
-	PplExpr *width;
-	PplExpr *start;
+	PplExpr *width, *label, *start;
 
 	refuse_option(clause, "aligntime", "times");
 	value = ppl_coerce(value, PPL_DOUBLE);
 	if (span != NULL && span->kind == PPL_SYNTAX_CLAUSE)
 		return bin_by_powers(rel, value, span);
 	width = span ? plain_number(span) : fitted_width(rel, value, clause);
+	label = ppl_sql(ppl_type(PPL_STRING), "ppl.bin_label($1, $2)", value, width);
 	if (count_options(clause) > 0)
-		return ppl_sql(ppl_type(PPL_STRING), "ppl.bin_label($1, $2)", value, width);
+		return label;
+	/* With no options, OpenSearch writes whole numbers as 20.0-30.0. */
 	start = ppl_sql(value->type, "ppl.span($1, $2)", value, width);
-	return long_label(start, ppl_sql(value->type, "$1 + $2", start, width));
+	return ppl_if(ppl_test("$1 < 1", width), label, long_label(start, ppl_sql(value->type, "$1 + $2", start, width)));
 }
 
 /* A time that starts with "@" counts from the earliest value; where the width divides a day, any day will do for @d. */
@@ -272,10 +273,11 @@ ppl_bin_key(PplRel **rel, PplExpr *value, const PplSyntax *clause)
 	return bin_value(rel, value, clause);
 }
 
-/* bin field {option} ["as" name] */
+/* bin {option} field {option} ["as" name] */
 static void
 parse_bin(PplParser *p, PplSyntax *command)
 {
+	ppl_parse_options(p, command, bin_options);
 	ppl_add(command, "field", ppl_parse_name(p));
 	ppl_parse_options(p, command, bin_options);
 	ppl_add(command, "alias", ppl_accept_alias(p));

@@ -184,10 +184,7 @@ lower_timewrap(PplRel *in, const PplSyntax *command)
 		ppl_compute(&rel, "units_ago",
 					ppl_sql(back->type, "($1 + $2) * $3", back, periods_between(latest, ppl_wall_clock(end), width),
 							ppl_int((int64) ppl_span_count(span))));
-	label = period_label(
-		command, units_ago,
-		ppl_sql(PPL_WALL_CLOCK, "$1 - $2 * $3::float8", period_start(latest, width), ppl_interval(width), back));
-	label = ppl_compute(&rel, "period", label);
+	label = ppl_compute(&rel, "period", period_label(command, units_ago, period_start(wall, width)));
 
 	place = ppl_sql(PPL_WALL_CLOCK, "$1 + ($2 - $3)", period_start(latest, width), wall, period_start(wall, width));
 	keys = list_make1(ppl_field(time->name, ppl_cast(place, ppl_as_timestamp(time->value)->type)));

@@ -199,10 +199,12 @@ ppl_text_to_time(PG_FUNCTION_ARGS)
 	PG_RETURN_TIMEADT(ppl_floor_mod(ppl_written_wall(&written, ppl_zone_arg(fcinfo, 1)), USECS_PER_DAY));
 }
 
-char *
-ppl_wall_text(Timestamp wall)
+PG_FUNCTION_INFO_V1(ppl_wall_to_text);
+Datum
+ppl_wall_to_text(PG_FUNCTION_ARGS)
 {
-	char *buffer = palloc(MAXDATELEN + 1);
+	Timestamp wall = PG_GETARG_TIMESTAMP(0);
+	char buffer[MAXDATELEN + 1];
 	struct pg_tm tm;
 	fsec_t fraction;
 
@@ -212,14 +214,7 @@ ppl_wall_text(Timestamp wall)
 		EncodeDateTime(&tm, fraction, false, 0, NULL, USE_ISO_DATES, buffer);
 	else
 		ppl_timestamp_out_of_range();
-	return buffer;
-}
-
-PG_FUNCTION_INFO_V1(ppl_wall_to_text);
-Datum
-ppl_wall_to_text(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_TEXT_P(cstring_to_text(ppl_wall_text(PG_GETARG_TIMESTAMP(0))));
+	PG_RETURN_TEXT_P(cstring_to_text(buffer));
 }
 
 PG_FUNCTION_INFO_V1(ppl_date_to_text);

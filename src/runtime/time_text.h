@@ -29,6 +29,4 @@ extern bool ppl_make_day(int year, int month, int day, Timestamp *midnight);
 /* Add a time of day; false if the clock never shows it. */
 extern bool ppl_add_clock(int hour, int minute, int second, Timestamp *wall);
 
-extern char *ppl_wall_text(Timestamp wall);
-
 #endif
