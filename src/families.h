@@ -42,6 +42,8 @@ PPL_COMMANDS(ppl_join_commands, "Joining")
 PPL_COMMANDS(ppl_graph_commands, "Joining")
 PPL_COMMANDS(ppl_append_commands, "Appending")
 
+PPL_COMMANDS(ppl_ml_commands, "Machine learning")
+
 PPL_FUNCTIONS(ppl_operators, "Operators")
 
 PPL_FUNCTIONS(ppl_condition_functions, "Conditions")
