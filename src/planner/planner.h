@@ -6,13 +6,40 @@
 #define PPL_PLANNER_H
 
 #include "nodes/pathnodes.h"
+#include "nodes/plannodes.h"
+#include "utils/selfuncs.h"
+
+/* A LIMIT, and the leading key of its order. */
+typedef struct PplLimit
+{
+	int count; /* with the OFFSET */
+	SortGroupClause *order;
+	Oid collation;
+} PplLimit;
 
 /* hooks.c */
-extern bool ppl_enable_batch;
 extern void ppl_planner_init(void);
 
 /* mark.c */
 extern void ppl_mark_init(void);
 extern bool ppl_is_marked(PlannerInfo *root);
+
+/* batching.c: for a node that reads its child with ppl_input_begin() */
+extern Cost ppl_batched_cost(PlannerInfo *root, Path *path);
+extern Plan *ppl_batched_plan(PlannerInfo *root, Plan *plan);
+
+/* grouping.c */
+extern void ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
+
+/* limit.c */
+extern bool ppl_find_limit(PlannerInfo *root, Expr *key, PplLimit *limit);
+
+/* nulls.c */
+extern void ppl_add_null_order_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
+
+/* estimate.c */
+extern void ppl_register_spans(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
+extern bool ppl_estimate_span(PlannerInfo *root, Oid index, VariableStatData *result);
+extern bool ppl_estimate_group_key(PlannerInfo *root, RangeTblEntry *rte, AttrNumber column, VariableStatData *result);
 
 #endif
