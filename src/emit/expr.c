@@ -295,5 +295,9 @@ ppl_flattened_size(PplEmitter *e, const PplExpr *expr)
 		ppl_template_uses(expr, uses);
 	for (int i = 0; i < list_length(expr->args); i++)
 		size += (int64) Max(uses[i], 1) * ppl_flattened_size(e, list_nth(expr->args, i));
+	/* We do not count how often a subquery names each column, so take it to be twice. */
+	if (expr->kind == PPL_EXPR_SUBQUERY)
+		for (int id = bms_next_member(expr->uses, -1); id >= 0; id = bms_next_member(expr->uses, id))
+			size += (int64) 2 * e->bindings[id].size;
 	return (int) Min(size, INT_MAX);
 }
