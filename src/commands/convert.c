@@ -76,12 +76,24 @@ time_format(const PplSyntax *command)
 	return ppl_string(format.start < format.end ? pnstrdup(format.start, format.end - format.start) : NULL);
 }
 
-/* Every conversion reads the command's input. */
+/* In the place of "old", or at the end if that is NULL. */
+static List *
+put_field(List *fields, const PplField *old, PplField *field)
+{
+	ListCell *cell;
+
+	foreach(cell, fields)
+		if (lfirst(cell) == old)
+			lfirst(cell) = field;
+	return old ? fields : lappend(fields, field);
+}
+
+/* Every conversion reads the command's input.  Unlike with eval, a field that is replaced keeps its place. */
 static PplRel *
 lower_convert(PplRel *in, const PplSyntax *command)
 {
 	PplExpr *format = time_format(command);
-	PplRel *out = in;
+	List *fields = list_copy(in->fields);
 	List *converted = NIL;
 
 	foreach_ptr(PplSyntax, conversion, ppl_children(command, "conversion"))
@@ -90,18 +102,19 @@ lower_convert(PplRel *in, const PplSyntax *command)
 		const PplSyntax *alias = ppl_child(conversion, "alias");
 		const char *name = alias ? alias->text : field->name;
 		bool in_place = strcmp(name, field->name) == 0;
+		PplField *existing = ppl_field_named(fields, name);
 
 		if (in_place && strcmp(conversion->text, "none") == 0)
 			continue;
 		if (ppl_field_named(converted, field->name))
 			ppl_error(ERRCODE_DUPLICATE_COLUMN, field->value->location, "field \"%s\" is converted more than once",
 					  field->name);
-		if (!in_place && ppl_field_named(ppl_visible_fields(out), name))
+		if (!in_place && existing != NULL && !existing->hidden)
 			ppl_error(ERRCODE_DUPLICATE_COLUMN, alias->location, "field \"%s\" already exists", name);
 		converted = lappend(converted, field);
-		out = ppl_set_field(out, name, apply(conversion->text, field->value, format));
+		fields = put_field(fields, existing, ppl_field(name, apply(conversion->text, field->value, format)));
 	}
-	return out;
+	return ppl_project(in, fields);
 }
 
 const PplCommandDef ppl_convert_commands[] = {

@@ -84,7 +84,7 @@ bind_geoip(PplRel *in, const PplSyntax *call)
 	network = ppl_field_named(table->fields, "network")->value;
 	datasource = ppl_field_named(table->fields, "datasource");
 
-	table = ppl_filter(table, ppl_test("$1 >>= $2", network, address));
+	table = ppl_filter(table, ppl_test("$1 >>= ppl.unmapped($2)", network, address));
 	if (datasource != NULL)
 		table = ppl_filter(table, ppl_compare("=", datasource->value, linitial(args)));
 	table = ppl_sort(table, list_make1(ppl_sort_key(ppl_sql(ppl_type(PPL_INT), "masklen($1)", network), true)));

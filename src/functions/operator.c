@@ -81,6 +81,13 @@ lower_remainder(const PplCall *call)
 	return ppl_sql(type, "ppl.mod($1, $2)", ppl_as_printed(ppl_arg(call, 0)), ppl_as_printed(ppl_arg(call, 1)));
 }
 
+/* "detail" names the function that moves a time. */
+static PplExpr *
+lower_shift(const PplCall *call)
+{
+	return ppl_call(PPL_SCALAR, call->def->lowering.detail, call->args, call->location);
+}
+
 static PplExpr *
 lower_comparison(const PplCall *call)
 {
@@ -167,10 +174,14 @@ lower_between(const PplCall *call)
 	}
 
 const PplFunctionDef ppl_operators[] = {
-	{"+ add", "(a number, b number) number", ARITHMETIC("add"), "Adds numbers, or joins strings.", "1 + 2"},
+	{"+ add", "(a number, b number) number", ARITHMETIC("add"),
+	 "Adds numbers, joins strings, or moves a time on by an interval; the last is not in OpenSearch.", "1 + 2"},
 	{"+ add", "(a string, b string) string", {"$1 || $2"}},
+	{"+ add", "(a datetime, b interval) timestamp", {.lower = lower_shift, .detail = "date_add"}},
 	{"+ add", "(a number) number", {"$1"}},
-	{"- subtract", "(a number, b number) number", ARITHMETIC("subtract"), "Subtracts, or negates.", "1 - 2"},
+	{"- subtract", "(a number, b number) number", ARITHMETIC("subtract"),
+	 "Subtracts, negates, or moves a time back by an interval; the last is not in OpenSearch.", "1 - 2"},
+	{"- subtract", "(a datetime, b interval) timestamp", {.lower = lower_shift, .detail = "date_sub"}},
 	{"- subtract", "(a number) number", {"- $1"}},
 	{"* multiply", "(a number, b number) number", ARITHMETIC("multiply"), "Multiplies.", "2 * 3"},
 	{"/ divide",

@@ -100,7 +100,7 @@ ppl_locate(PG_FUNCTION_ARGS)
 	PplSlice part = ppl_slice(PG_GETARG_TEXT_PP(0));
 	PplSlice s = ppl_slice(PG_GETARG_TEXT_PP(1));
 	int from = PG_GETARG_INT32(2);
-	int last = from < 0 ? pg_mbstrlen_with_len(s.start, s.end - s.start) + from + 1 : INT_MAX;
+	int last = from < 0 ? pg_mbstrlen_with_len(s.start, s.end - s.start) + from + 1 : PG_INT32_MAX;
 	int encoding = GetDatabaseEncoding();
 	size_t length = part.end - part.start;
 	int found = 0;

@@ -91,7 +91,7 @@ digit_value(char c)
 	if (c >= '0' && c <= '9')
 		return c - '0';
 	c |= 'a' - 'A';
-	return c >= 'a' && c <= 'z' ? c - 'a' + 10 : INT_MAX;
+	return c >= 'a' && c <= 'z' ? c - 'a' + 10 : PG_INT32_MAX;
 }
 
 bool
