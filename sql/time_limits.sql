@@ -39,7 +39,7 @@ END $$;
 SELECT count(*) > 25 AS found, bool_and(answers > 0) AS all_answer, array_agg(surprises::text) FILTER (WHERE surprises IS NOT NULL)
 FROM pg_proc, try_all(proname, proargtypes)
 WHERE pronamespace = 'ppl'::regnamespace AND pronargs > 0 AND proname ~
-	'^(bin_.*|convert_tz|date_add|date_format|datetime|instant|relative_time|span|str_to_date|str[fp]time|time_.*|timestampdiff|to_(date|instant|time|wall_clock)|unix_timestamp|unpack_time|wall_clock|week|yearweek)$'
+	'^(bin_.*|convert_tz|date_add|date_format|datetime|instant|make(date|time)|relative_time|span|str_to_date|str[fp]time|time_.*|timestampdiff|to_(date|instant|time|wall_clock)|unix_timestamp|unpack_time|wall_clock|week|yearweek)$'
 	AND NOT proargtypes::oid[] && '{numeric,bigint}'::regtype[]::oid[];
 
 DROP FUNCTION try_all;

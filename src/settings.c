@@ -71,6 +71,6 @@ ppl_settings_init(void)
 							   "\"session\" follows the TimeZone setting.", &timezone_setting, "UTC", PGC_USERSET, 0,
 							   check_timezone, assign_timezone, NULL);
 	DefineCustomIntVariable("ppl.max_match_limit", "Sets the most matches that rex may be asked for.",
-							"max_match=0 asks for this many.", &ppl_max_match_limit, 10, 1, INT_MAX, PGC_USERSET, 0,
-							NULL, assign_max_match_limit, NULL);
+							"max_match=0 asks for this many.", &ppl_max_match_limit, 10, 1, PG_INT32_MAX, PGC_USERSET,
+							0, NULL, assign_max_match_limit, NULL);
 }

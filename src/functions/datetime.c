@@ -58,6 +58,12 @@ lower_on_calendar(const PplCall *call)
 }
 
 static PplExpr *
+lower_on_date(const PplCall *call)
+{
+	return fill_in(call, date_of(ppl_arg(call, 0)));
+}
+
+static PplExpr *
 lower_on_clock(const PplCall *call)
 {
 	return fill_in(call, clock_of(ppl_arg(call, 0)));
@@ -490,14 +496,12 @@ const PplFunctionDef ppl_datetime_functions[] = {
 	 "convert_tz('2025-03-01 09:05:00', '+00:00', '-08:00')"},
 	{"makedate",
 	 "(year double, day double) date",
-	 {"CASE WHEN $1 >= -0.5 AND $2 >= 0.5 THEN make_date(COALESCE(NULLIF(floor($1 + 0.5)::int4, 0), 2000), 1, 1) + "
-	  "floor($2 - 0.5)::int4 END"},
+	 {"ppl.makedate($1, $2)"},
 	 "That day of the year, counting from 1 and running on into later years.",
 	 "makedate(2025, 60)"},
 	{"maketime",
 	 "(hour double, minute double, second double) time",
-	 {"CASE WHEN $1 >= -0.5 AND $2 >= -0.5 AND $3 >= 0 THEN make_time(floor($1 + 0.5)::int4, floor($2 + 0.5)::int4, $3) "
-	  "END"},
+	 {"ppl.maketime($1, $2, $3)"},
 	 "A time of day; null if a part is negative.",
 	 "maketime(9, 5, 1.5)"},
 	{"from_days",
@@ -505,7 +509,7 @@ const PplFunctionDef ppl_datetime_functions[] = {
 	 {"make_date(1970, 1, 1) + ($1::int4 - 719528)"},
 	 "The date so many days after the start of year 0.",
 	 "from_days(739676)"},
-	{"to_days", "(value datetime) bigint", WITH(lower_on_calendar, "$1::date - make_date(1970, 1, 1) + 719528"),
+	{"to_days", "(value datetime) bigint", WITH(lower_on_date, "$1 - make_date(1970, 1, 1) + 719528"),
 	 "Days since the start of year 0.", "to_days('2025-03-01')"},
 	{"to_seconds", "(value datetime) bigint", DATE_PART("second_of_era"),
 	 "Seconds since the start of year 0. A number is read as YYMMDD or YYYYMMDD.", "to_seconds('2025-03-01')"},

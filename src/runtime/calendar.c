@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "common/int.h"
+#include "utils/date.h"
 #include "utils/datetime.h"
 #include "utils/timestamp.h"
 
@@ -277,6 +278,40 @@ ppl_unpack_time(PG_FUNCTION_ARGS)
 		!ppl_add_clock(clock / 10000, clock / 100 % 100, clock % 100, &wall))
 		PG_RETURN_NULL();
 	PG_RETURN_TIMESTAMP(wall + (packed >= 1e11 ? (int64) rint(fmod(packed, 1) * USECS_PER_SEC) : 0));
+}
+
+/* The arguments are rounded.  Year 0 is 2000. */
+PG_FUNCTION_INFO_V1(ppl_makedate);
+Datum
+ppl_makedate(PG_FUNCTION_ARGS)
+{
+	double year = floor(PG_GETARG_FLOAT8(0) + 0.5);
+	double day = floor(PG_GETARG_FLOAT8(1) + 0.5);
+
+	if (!(year >= 0 && day >= 1))
+		PG_RETURN_NULL();
+	if (year + day / 365 >= JULIAN_MAXYEAR - 1)
+		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("day %g of year %g is out of range", day, year));
+	PG_RETURN_DATEADT(date2j(year == 0 ? 2000 : (int) year, 1, 1) - POSTGRES_EPOCH_JDATE + (int) day - 1);
+}
+
+/* The hour and minute are rounded. */
+PG_FUNCTION_INFO_V1(ppl_maketime);
+Datum
+ppl_maketime(PG_FUNCTION_ARGS)
+{
+	double hour = floor(PG_GETARG_FLOAT8(0) + 0.5);
+	double minute = floor(PG_GETARG_FLOAT8(1) + 0.5);
+	double second = PG_GETARG_FLOAT8(2);
+
+	if (!(hour >= 0 && minute >= 0 && second >= 0))
+		PG_RETURN_NULL();
+	if (hour >= HOURS_PER_DAY || minute >= MINS_PER_HOUR || second >= SECS_PER_MINUTE)
+		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("%02g:%02g:%02g is not a valid time", hour, minute, second));
+	PG_RETURN_TIMEADT((int) hour * USECS_PER_HOUR + (int) minute * USECS_PER_MINUTE +
+					  (int64) rint(second * USECS_PER_SEC));
 }
 
 /* As in MySQL, a time outside the range of Unix times is 0. */

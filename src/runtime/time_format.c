@@ -251,15 +251,22 @@ compile_strftime(const char *format)
 	return compile(format, strftime_items, NULL);
 }
 
+/* The caller has made room.  Only a width of 2 is padded with anything but zeros. */
 static void
 append_number(StringInfo out, int64 number, int width, char pad)
 {
-	char digits[MAXINT8LEN + 1];
-	int length = pg_lltoa(number, digits);
+	char *start = out->data + out->len;
 
-	for (; width > length && number >= 0; width--)
-		appendStringInfoCharMacro(out, pad);
-	appendBinaryStringInfo(out, digits, length);
+	if (number >= 0 && number < 100 && width == 2)
+	{
+		start[0] = (char) (number < 10 ? pad : '0' + number / 10);
+		start[1] = (char) ('0' + number % 10);
+		out->len += 2;
+	}
+	else if (number >= 0 && number <= PG_INT32_MAX)
+		out->len += (int) (pg_ultostr_zeropad(start, (uint32) number, width) - start);
+	else
+		out->len += pg_lltoa(number, start);
 }
 
 static void
@@ -315,7 +322,7 @@ write_wall_item(StringInfo out, const FormatItem *item, Timestamp wall)
 			append_number(out, item->kind == WEEK_NUMBER ? week : year, 1, '0');
 			break;
 		default:
-			appendStringInfoString(out, item->text);
+			elog(ERROR, "format item %s needs a zone", item->spelling);
 	}
 }
 
@@ -358,7 +365,12 @@ write_time(FunctionCallInfo fcinfo, void *(*compiler)(const char *), const PplZo
 		CHECK_FOR_INTERRUPTS();
 		if (item->kind == NO_VALUE)
 			PG_RETURN_NULL();
-		if (zone != NULL && item->kind >= UNIX_TIME)
+		if (out.maxlen - out.len <= MAXINT8LEN)
+			enlargeStringInfo(&out, MAXINT8LEN);
+		if (item->kind == LITERAL)
+			for (const char *c = item->text; *c != '\0'; c++)
+				appendStringInfoCharMacro(&out, *c);
+		else if (zone != NULL && item->kind >= UNIX_TIME)
 			write_instant_item(&out, item, value, zone);
 		else
 			write_wall_item(&out, item, wall);
