@@ -51,7 +51,7 @@ struct PplPages
 	const char *cursors[PPL_BATCH_ROWS];
 	const bits8 *present[PPL_BATCH_ROWS];
 
-	bits8 all_present[BITMAPLEN(MaxHeapAttributeNumber)];
+	bits8 all_present[MaxHeapAttributeNumber / BITS_PER_BYTE + 1];
 };
 
 /* "wanted" holds attribute numbers.  The batch's columns become the table's. */

@@ -11,6 +11,7 @@
 
 #include "common/hashfn.h"
 #include "utils/logtape.h"
+#include "utils/memutils.h"
 
 #include "batch/aggregate.h"
 
