@@ -13,6 +13,8 @@ SELECT * FROM ppl($$source=one | eval a = strcmp('Z', 'a'), b = strcmp('a', 'a')
 SELECT * FROM ppl($$source=one | eval a = locate('l', 'hello', 0)$$);
 SELECT * FROM ppl($$source=one | eval a = substring('hello', 1, -1)$$);
 SELECT * FROM ppl($$source=one | eval a = upper(1)$$);
+SELECT u = upper(s COLLATE "C") AND l = lower(s COLLATE "C") AS agree
+FROM ppl('source=one | eval s = concat($1), u = upper(s), l = lower(s)', (SELECT string_agg(chr(i), '') FROM generate_series(1, 127) i));
 
 -- like ignores case unless told otherwise; contains takes its text literally.
 SELECT * FROM ppl($$source=words | eval a = like(w, 'STRA_E'), b = like(w, 'STRA%', true), c = like(w, 'stra%', id > 1), d = w like 'οδοσ', e = w not ilike '%Σ', f = like(w, '%\\%\\_%'), g = w contains '%_X', h = w contains 'ßE', i = ilike('straße', w) | sort id$$);

@@ -39,8 +39,8 @@ lower_tostring(const PplCall *call)
 
 	if (format == NULL || value->type.kind == PPL_BOOLEAN)
 		return ppl_cast(value, call->result);
-	if (ppl_is_number(value->type))
-		value = ppl_cast(value, ppl_type(value->type.kind >= PPL_FLOAT ? PPL_DOUBLE : PPL_DECIMAL));
+	if (ppl_is_integer(value->type) || value->type.kind == PPL_FLOAT)
+		value = ppl_cast(value, ppl_type(ppl_is_integer(value->type) ? PPL_BIGINT : PPL_DOUBLE));
 	return ppl_sql(call->result, "ppl.format_number($1, $2)", value, format);
 }
 

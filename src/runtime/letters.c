@@ -17,6 +17,8 @@
 
 #include "runtime/letters.h"
 
+#define IN_EACH_BYTE(byte) (UINT64CONST(0x0101010101010101) * (byte))
+
 bool
 ppl_is_ascii(PplSlice s)
 {
@@ -30,7 +32,7 @@ ppl_is_ascii(PplSlice s)
 	}
 	for (; s.start < s.end; s.start++)
 		all |= (unsigned char) *s.start;
-	return (all & UINT64CONST(0x8080808080808080)) == 0;
+	return (all & IN_EACH_BYTE(HIGHBIT)) == 0;
 }
 
 /* Give the 26 letters from "first" on the other case. */
@@ -39,8 +41,22 @@ flip_ascii(PplSlice s, char first)
 {
 	text *result = cstring_to_text_with_len(s.start, s.end - s.start);
 	char *end = VARDATA(result) + (s.end - s.start);
+	char *c = VARDATA(result);
+	uint64 chunk;
 
-	for (char *c = VARDATA(result); c < end; c++)
+	/* Eight at a time: adding sets the high bit of each byte that has reached a bound, and two bits lower is case. */
+	for (; end - c >= sizeof(chunk); c += sizeof(chunk))
+	{
+		uint64 low;
+
+		memcpy(&chunk, c, sizeof(chunk));
+		low = chunk & ~IN_EACH_BYTE(HIGHBIT);
+		chunk ^= ((low + IN_EACH_BYTE(HIGHBIT - first)) & ~(low + IN_EACH_BYTE(HIGHBIT - first - 26)) & ~chunk &
+				  IN_EACH_BYTE(HIGHBIT)) >>
+				 2;
+		memcpy(c, &chunk, sizeof(chunk));
+	}
+	for (; c < end; c++)
 		*c ^= (unsigned char) (*c - first) < 26 ? 'a' - 'A' : 0;
 	return result;
 }

@@ -14,7 +14,7 @@
 
 static const char digit_chars[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-static text *
+static inline text *
 text_in_base(int64 value, int base)
 {
 	char buffer[sizeof(int64) * BITS_PER_BYTE + 1];
@@ -167,25 +167,49 @@ format_duration(Decimal number, int per_second)
 
 /* An unknown format leaves the number as it is. */
 static Datum
-format_number(FunctionCallInfo fcinfo, Datum value)
+format_plain(const char *plain, const text *name)
 {
-	const char *format = text_to_cstring(PG_GETARG_TEXT_PP(1));
-	const char *plain = DatumGetCString(DirectFunctionCall1(numeric_out, value));
+	PplSlice format = ppl_slice(name);
 	Decimal number = split_decimal(plain);
 
-	if (numeric_is_nan(DatumGetNumeric(value)) || numeric_is_inf(DatumGetNumeric(value)))
-		PG_RETURN_NULL();
-	if (strcmp(format, "binary") == 0)
-		PG_RETURN_TEXT_P(format_bits(number, 1));
-	if (strcmp(format, "hex") == 0)
+	if (ppl_spells(format, "hex"))
 		PG_RETURN_TEXT_P(format_bits(number, 4));
-	if (strcmp(format, "commas") == 0)
+	if (ppl_spells(format, "binary"))
+		PG_RETURN_TEXT_P(format_bits(number, 1));
+	if (ppl_spells(format, "commas"))
 		PG_RETURN_TEXT_P(format_commas(number));
-	if (strcmp(format, "duration") == 0)
+	if (ppl_spells(format, "duration"))
 		PG_RETURN_TEXT_P(format_duration(number, 1));
-	if (strcmp(format, "duration_millis") == 0)
+	if (ppl_spells(format, "duration_millis"))
 		PG_RETURN_TEXT_P(format_duration(number, 1000));
 	PG_RETURN_TEXT_P(cstring_to_text(plain));
+}
+
+static Datum
+format_integer(FunctionCallInfo fcinfo, int64 value)
+{
+	const text *format = PG_GETARG_TEXT_PP(1);
+	char plain[MAXINT8LEN + 1];
+
+	if (ppl_spells(ppl_slice(format), "hex"))
+		PG_RETURN_TEXT_P(text_in_base(value, 16));
+	pg_lltoa(value, plain);
+	return format_plain(plain, format);
+}
+
+static Datum
+format_number(FunctionCallInfo fcinfo, Datum value)
+{
+	if (numeric_is_nan(DatumGetNumeric(value)) || numeric_is_inf(DatumGetNumeric(value)))
+		PG_RETURN_NULL();
+	return format_plain(DatumGetCString(DirectFunctionCall1(numeric_out, value)), PG_GETARG_TEXT_PP(1));
+}
+
+PG_FUNCTION_INFO_V1(ppl_format_int8);
+Datum
+ppl_format_int8(PG_FUNCTION_ARGS)
+{
+	return format_integer(fcinfo, PG_GETARG_INT64(0));
 }
 
 PG_FUNCTION_INFO_V1(ppl_format_numeric);
@@ -212,7 +236,7 @@ ppl_format_text(PG_FUNCTION_ARGS)
 	int64 whole;
 
 	if (ppl_read_int64(s, 10, &whole))
-		return format_number(fcinfo, NumericGetDatum(int64_to_numeric(whole)));
+		return format_integer(fcinfo, whole);
 	if (ppl_scan_double(s, &fraction) == s.end)
 		return format_number(fcinfo, ppl_double_numeric(fraction));
 	PG_RETURN_NULL();

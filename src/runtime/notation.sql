@@ -10,3 +10,5 @@ CREATE FUNCTION ppl.format_number(value float8, format text) RETURNS text
 	AS 'MODULE_PATHNAME', 'ppl_format_float8' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 CREATE FUNCTION ppl.format_number(value text, format text) RETURNS text
 	AS 'MODULE_PATHNAME', 'ppl_format_text' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+CREATE FUNCTION ppl.format_number(value bigint, format text) RETURNS text
+	AS 'MODULE_PATHNAME', 'ppl_format_int8' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;

@@ -210,21 +210,15 @@ ppl_text_to_bigint(PG_FUNCTION_ARGS)
 	PG_RETURN_INT64(value);
 }
 
-static bool
-spells(PplSlice s, const char *word)
-{
-	return s.end - s.start == strlen(word) && pg_strncasecmp(s.start, word, strlen(word)) == 0;
-}
-
 PG_FUNCTION_INFO_V1(ppl_text_to_boolean);
 Datum
 ppl_text_to_boolean(PG_FUNCTION_ARGS)
 {
 	PplSlice s = ppl_trimmed(ppl_slice(PG_GETARG_TEXT_PP(0)));
 
-	if (spells(s, "true") || spells(s, "1"))
+	if (ppl_spells(s, "true") || ppl_spells(s, "1"))
 		PG_RETURN_BOOL(true);
-	if (spells(s, "false") || spells(s, "0"))
+	if (ppl_spells(s, "false") || ppl_spells(s, "0"))
 		PG_RETURN_BOOL(false);
 	PG_RETURN_NULL();
 }

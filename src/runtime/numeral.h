@@ -38,6 +38,13 @@ ppl_trimmed(PplSlice s)
 	return s;
 }
 
+/* Is it the word, in either case? */
+static inline bool
+ppl_spells(PplSlice s, const char *word)
+{
+	return s.end - s.start == strlen(word) && pg_strncasecmp(s.start, word, strlen(word)) == 0;
+}
+
 /* Read the decimal number that s starts with.  Returns where it ends, or NULL if there is none. */
 extern const char *ppl_scan_double(PplSlice s, double *value);
 
