@@ -22,3 +22,8 @@ INSERT INTO logs VALUES
 	 '{shop,error}', '{"region": "us", "cache": false}', '{"user": {"id": 2}, "items": []}'),
 	('2025-03-01 10:40:00Z', 'web-1', '10.0.0.3', '/login', 200, 256, 8.5, 'POST /login took 8ms for carol',
 	 '{auth,mobile}', '{"region": "eu", "cache": true}', '{"user": {"id": 3}}');
+
+CREATE TABLE networks (network cidr, country_name text, city_name text);
+CREATE INDEX ON networks USING gist (network inet_ops);
+INSERT INTO networks VALUES ('10.0.0.0/8', 'Netherlands', NULL), ('10.0.0.0/24', 'Netherlands', 'Amsterdam');
+SET ppl.geoip_table = networks;
