@@ -248,7 +248,8 @@ lower_join(PplRel *left, const PplSyntax *command)
 
 	if (type == JOIN_SEMI || type == JOIN_ANTI)
 	{
-		PplExpr *found = ppl_subquery("exists", ppl_project(ppl_filter(right, condition), NIL), NIL);
+		PplExpr *found =
+			ppl_subquery("exists", ppl_project(ppl_filter(right, ppl_joinable(condition, left)), NIL), NIL);
 
 		return ppl_filter(left, type == JOIN_SEMI ? found : ppl_not(found));
 	}

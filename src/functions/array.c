@@ -41,7 +41,7 @@ ppl_mixed_member_type(PplType a, PplType b)
 {
 	if (a.kind == PPL_NULL || b.kind == PPL_NULL || ppl_same_type(a, b) || (ppl_is_number(a) && ppl_is_number(b)) ||
 		(a.kind == b.kind && a.kind < PPL_ARRAY))
-		return ppl_widen(a, b);
+		return ppl_result_type(a, b);
 	return ppl_type(PPL_VARIANT);
 }
 
@@ -68,7 +68,7 @@ lower_array(const PplCall *call)
 		if (member.kind >= PPL_ARRAY || type.kind >= PPL_ARRAY)
 			member = ppl_mixed_member_type(member, type);
 		else if (member.kind == PPL_STRING || type.kind == PPL_STRING || ppl_common_type(member, type, &common))
-			member = ppl_widen(member, type);
+			member = ppl_result_type(member, type);
 		else
 			ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 					errmsg("\"array\" cannot mix %s and %s", ppl_type_name(member), ppl_type_name(type)),

@@ -18,7 +18,7 @@ widen_all(List *values)
 	List *widened = NIL;
 
 	foreach_ptr(PplExpr, value, values)
-		type = ppl_widen(type, value->type);
+		type = ppl_result_type(type, value->type);
 	foreach_ptr(PplExpr, value, values)
 		widened = lappend(widened, ppl_cast(value, type));
 	return widened;

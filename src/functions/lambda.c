@@ -209,7 +209,7 @@ widen_state(PplType *types, List *state)
 		if (types->kind == PPL_ARRAY && value->type.kind == PPL_ARRAY)
 			wide = ppl_array_type(ppl_mixed_member_type(ppl_element_type(*types), ppl_element_type(value->type)));
 		else
-			wide = ppl_widen(*types, value->type);
+			wide = ppl_result_type(*types, value->type);
 		changed |= !ppl_same_type(*types, wide);
 		*types++ = wide;
 	}

@@ -26,10 +26,17 @@ ppl_arg(const PplCall *call, int n)
 
 /* names.c */
 extern PplField *ppl_lookup_field(PplRel *in, const char *name);
+extern PplField *ppl_lookup_path(const PplRel *in, const char *name);
 extern PplField *ppl_bind_field(PplRel *in, const PplSyntax *name);
 extern List *ppl_bind_fields(PplRel *in, List *names);
+extern PplField *ppl_find_time_field(const PplRel *in);
 extern PplField *ppl_time_field(PplRel *in, int location);
 extern bool ppl_match_pattern(const char *pattern, const char *name, List **captures);
 extern List *ppl_bind_pattern(PplRel *in, const PplSyntax *pattern);
+
+/* origin.c */
+extern PplField *ppl_marked_time(const PplRel *rel);
+extern PplField *ppl_implied_time(const PplRel *rel);
+extern List *ppl_records(const PplRel *rel);
 
 #endif

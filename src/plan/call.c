@@ -8,6 +8,7 @@
 #include "lib/stringinfo.h"
 
 #include "plan/bind.h"
+#include "plan/shape.h"
 
 #define MAX_PARAMETERS 8
 
@@ -103,7 +104,7 @@ wanted_type(const Parameter *parameter, PplType given, PplType same)
 		case CLASS_INTEGER:
 			return ppl_is_integer(given) ? given : ppl_type(PPL_BIGINT);
 		case CLASS_NUMBER:
-			return ppl_is_number(given) ? given : ppl_type(PPL_DOUBLE);
+			return ppl_is_number(given) ? given : ppl_type(ppl_is_json(given) ? PPL_DECIMAL : PPL_DOUBLE);
 		case CLASS_ARRAY:
 			return given.kind == PPL_ARRAY ? given : ppl_array_type(ppl_type(PPL_VARIANT));
 		case CLASS_DATETIME:
@@ -185,6 +186,34 @@ report_mismatch(const PplFunctionDef *def, const char *name, List *args, int loc
 			errhint("It takes %s.", accepted.data), ppl_errposition(location));
 }
 
+/* A test of one string or address, given an array, holds if it does for any element.  NULL for any other call. */
+static PplExpr *
+test_elements(const PplFunctionDef *def, const char *name, List *args, int location)
+{
+	Signature signature = read_signature(def->signature);
+	PplExpr *array = args ? linitial(args) : NULL;
+
+	if (array == NULL || array->type.kind != PPL_ARRAY || signature.result.type.kind != PPL_BOOLEAN ||
+		(signature.parameters[0].type.kind != PPL_STRING && signature.parameters[0].type.kind != PPL_IP))
+		return NULL;
+	args = lcons(ppl_element(array), list_copy_tail(args, 1));
+	return ppl_any_element(array, ppl_call(PPL_SCALAR, name, args, location));
+}
+
+static List *
+convert_arguments(const Signature *signature, List *args, const PplType *wanted)
+{
+	List *converted = NIL;
+
+	for (int i = 0; i < list_length(args); i++)
+	{
+		PplExpr *arg = ppl_cast(list_nth(args, i), wanted[i]);
+
+		converted = lappend(converted, parameter_for(signature, i)->class == CLASS_EXACT ? ppl_searchable(arg) : arg);
+	}
+	return ppl_reconcile_collations(converted);
+}
+
 /* Apply a function of the registry to typed arguments. */
 PplExpr *
 ppl_call(PplFunctionClass function_class, const char *name, List *args, int location)
@@ -198,6 +227,9 @@ ppl_call(PplFunctionClass function_class, const char *name, List *args, int loca
 
 	if (first == NULL)
 		report_unknown(function_class, name, location);
+	if (function_class == PPL_AGGREGATE && list_length(args) == 1 &&
+		(expr = ppl_aggregate_values(name, linitial(args))))
+		return ppl_located(expr, location);
 	for (const PplFunctionDef *def = first; def != NULL && least > 0; def = ppl_next_overload(def))
 	{
 		int cost;
@@ -210,13 +242,14 @@ ppl_call(PplFunctionClass function_class, const char *name, List *args, int loca
 			call.def = def;
 		}
 	}
+	if (call.def == NULL && function_class == PPL_SCALAR && (expr = test_elements(first, name, args, location)))
+		return ppl_located(expr, location);
 	if (call.def == NULL)
 		report_mismatch(first, name, args, location);
 
 	signature = read_signature(call.def->signature);
 	fit(&signature, args, wanted);
-	foreach_ptr(PplExpr, arg, args)
-		call.args = lappend(call.args, ppl_cast(arg, *wanted++));
+	call.args = convert_arguments(&signature, args, wanted);
 	call.result = result_type(&signature, call.args);
 
 	if (call.def->lowering.lower != NULL)
@@ -225,7 +258,7 @@ ppl_call(PplFunctionClass function_class, const char *name, List *args, int loca
 		expr = ppl_sql_list(call.result, call.def->lowering.sql, call.args);
 	else
 		ppl_error(ERRCODE_FEATURE_NOT_SUPPORTED, location, "function \"%s\" is not supported here", name);
-	expr = ppl_located(expr, location);
+	expr = ppl_located(ppl_plain_json(expr), location);
 	if (call.def->lowering.is_volatile)
 	{
 		expr->is_volatile = true;

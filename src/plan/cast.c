@@ -12,6 +12,7 @@
 
 #include "emit/emit.h"
 #include "error.h"
+#include "plan/shape.h"
 #include "plan/temporal.h"
 
 #define KIND(kind) (1 << (kind))
@@ -43,6 +44,7 @@ static const Conversion conversions[] = {
 	{FRACTIONS, INTEGERS, EXPLICIT, "ppl.to_int(ppl.to_bigint($1))"},
 	{KIND(PPL_BIGINT), KIND(PPL_INT), 1, "ppl.to_int($1)"},
 	{KIND(PPL_DOUBLE), KIND(PPL_FLOAT), 1, "ppl.to_float($1)"},
+	{KIND(PPL_FLOAT) | KIND(PPL_DOUBLE), KIND(PPL_DECIMAL), 1, "ppl.to_string($1)"},
 	{NUMBERS, NUMBERS, 1, "$1"},
 	{NUMBERS, KIND(PPL_BOOLEAN), EXPLICIT, "$1 <> 0"},
 	{KIND(PPL_BOOLEAN), NUMBERS, EXPLICIT, "$1::int4"},
@@ -86,6 +88,8 @@ ppl_conversion_cost(PplType from, PplType to)
 
 	if (from.kind == PPL_NULL || from.kind == to.kind)
 		return from.kind == PPL_OTHER && from.oid != to.oid ? PPL_NO_CONVERSION : 0;
+	if (ppl_is_json(from))
+		return ppl_json_conversion_cost(to.kind);
 	if (conversion == NULL || conversion->cost == EXPLICIT)
 		return PPL_NO_CONVERSION;
 	if (ppl_is_number(from) && ppl_is_number(to))
@@ -102,8 +106,12 @@ ppl_common_type(PplType a, PplType b, PplType *common)
 
 	if (a.kind == PPL_NULL || ppl_same_type(a, b))
 		*common = b;
-	else if (a.kind == PPL_OTHER)
+	else if (b.kind == PPL_OTHER)
 		return false;
+	else if (ppl_is_json(b) && (ppl_is_temporal(a) || a.kind == PPL_IP))
+		*common = ppl_type(a.kind);
+	else if (ppl_is_json(a) || ppl_is_json(b) || (a.kind == PPL_ARRAY && b.kind == PPL_ARRAY))
+		*common = ppl_widen(a, b);
 	else if (a.kind == PPL_TIMESTAMP || b.kind == PPL_TIMESTAMP)
 	{
 		*common = a.oid == TIMESTAMPTZOID || b.oid == TIMESTAMPTZOID ? ppl_type(PPL_TIMESTAMP) : PPL_WALL_CLOCK;
@@ -125,16 +133,58 @@ ppl_common_type(PplType a, PplType b, PplType *common)
 	return true;
 }
 
+/* A double has fewer digits than a bigint or a decimal. */
+static PplType
+widen_numbers(PplType narrow, PplType wide)
+{
+	PplType common;
+
+	if ((narrow.kind == PPL_BIGINT || narrow.kind == PPL_DECIMAL) && wide.kind >= PPL_FLOAT)
+		return ppl_type(PPL_DECIMAL);
+	ppl_common_type(narrow, wide, &common);
+	return common;
+}
+
+/* As ppl_widen(), with no regard to collation, and with the kinds in order. */
+static PplType
+widen_kinds(PplType a, PplType b)
+{
+	PplType common;
+
+	if (a.kind == PPL_NULL || ppl_same_type(a, b))
+		return b;
+	if (a.kind == PPL_VARIANT || b.kind == PPL_VARIANT)
+		return ppl_type(PPL_VARIANT);
+	if (a.kind == PPL_STRUCT || b.kind == PPL_STRUCT)
+		return ppl_type(a.kind >= PPL_ARRAY && b.kind == PPL_STRUCT ? PPL_STRUCT : PPL_VARIANT);
+	if (a.kind == PPL_ARRAY || b.kind == PPL_ARRAY)
+		return ppl_array_type(
+			ppl_widen(a.kind == PPL_ARRAY ? ppl_element_type(a) : a, b.kind == PPL_ARRAY ? ppl_element_type(b) : b));
+	if (ppl_is_number(a) && ppl_is_number(b))
+		return widen_numbers(a, b);
+	if ((a.kind == b.kind || (a.kind == PPL_DATE && b.kind == PPL_TIMESTAMP)) && ppl_common_type(a, b, &common))
+		return common;
+	return ppl_type(PPL_STRING);
+}
+
 /* The type of a column that has to hold values of both, losing none. */
 PplType
 ppl_widen(PplType a, PplType b)
 {
+	PplType wide = a.kind <= b.kind ? widen_kinds(a, b) : widen_kinds(b, a);
+
+	if (OidIsValid(wide.collation))
+		wide.collation = ppl_common_collation(ppl_common_collation(a.collation, b.collation), DEFAULT_COLLATION_OID);
+	return wide;
+}
+
+/* The type of an expression that may give either.  As ppl_widen(), but numbers meet as they do in arithmetic. */
+PplType
+ppl_result_type(PplType a, PplType b)
+{
 	PplType common;
 
-	if (a.kind == PPL_NULL || b.kind == PPL_NULL || (a.kind == PPL_STRING) == (b.kind == PPL_STRING))
-		if (ppl_common_type(a, b, &common))
-			return common;
-	return ppl_type(PPL_STRING);
+	return ppl_is_number(a) && ppl_is_number(b) && ppl_common_type(a, b, &common) ? common : ppl_widen(a, b);
 }
 
 /* The values, converted to their common type.  "what" names the operator or function for the error. */
@@ -142,7 +192,6 @@ List *
 ppl_unify(List *values, const char *what, int location)
 {
 	PplType common = ppl_type(PPL_NULL);
-	List *unified = NIL;
 
 	foreach_ptr(PplExpr, value, values)
 	{
@@ -152,9 +201,7 @@ ppl_unify(List *values, const char *what, int location)
 			ppl_error(ERRCODE_DATATYPE_MISMATCH, location, "\"%s\" cannot mix %s and %s", what, ppl_type_name(so_far),
 					  ppl_type_name(value->type));
 	}
-	foreach_ptr(PplExpr, value, values)
-		unified = lappend(unified, ppl_cast(value, common));
-	return unified;
+	return ppl_reconcile_collations(ppl_cast_each(values, common));
 }
 
 /* Between two PostgreSQL types of one kind. */
@@ -179,7 +226,10 @@ static PplExpr *
 convert(PplExpr *value, PplType to)
 {
 	const Conversion *conversion = find_conversion(value->type.kind, to.kind);
+	PplExpr *reshaped = value->type.kind >= PPL_ARRAY || to.kind >= PPL_ARRAY ? ppl_convert_shape(value, to) : NULL;
 
+	if (reshaped != NULL)
+		return reshaped;
 	if (value->type.kind == to.kind && to.kind != PPL_OTHER)
 		return change_representation(value, to);
 	if (conversion == NULL)
@@ -210,6 +260,16 @@ ppl_cast(PplExpr *value, PplType to)
 		to.kind > value->type.kind)
 		return ppl_located(ppl_constant(to, value->text), value->location);
 	return value->kind == PPL_EXPR_CONSTANT ? ppl_fold(convert(value, to)) : convert(value, to);
+}
+
+List *
+ppl_cast_each(List *values, PplType to)
+{
+	List *converted = NIL;
+
+	foreach_ptr(PplExpr, value, values)
+		converted = lappend(converted, ppl_cast(value, to));
+	return converted;
 }
 
 /* Convert to the usual type of a kind, where PPL does so unasked. */

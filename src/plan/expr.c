@@ -106,10 +106,16 @@ ppl_template_uses(const PplExpr *expr, int *uses)
 	int highest = 0;
 	int rest = 0;
 
-	for (const char *s = strchr(expr->text, '$'); s != NULL; s = strchr(s + 1, '$'))
+	for (const char *s = strpbrk(expr->text, "$\""); s != NULL; s = strpbrk(s + 1, "$\""))
 	{
 		int n = (int) strtol(s + 1, NULL, 10);
 
+		/* A quoted name from the catalog may hold anything. */
+		if (*s == '"')
+		{
+			s = strchr(s + 1, '"') ? strchr(s + 1, '"') : s;
+			continue;
+		}
 		if (n > list_length(expr->args))
 			elog(ERROR, "too few arguments for template \"%s\"", expr->text);
 		if (n > 0)

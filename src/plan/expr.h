@@ -39,6 +39,9 @@ typedef struct PplExpr
 	bool is_volatile; /* this very call is */
 	bool binds_args;  /* the template repeats an argument too large to write out again */
 
+	struct PplExpr *path;        /* where this is the first of the values that a path finds, that path */
+	struct PplExpr *as_join_key; /* see ppl_joinable() */
+
 	int flags;
 	int size;        /* roughly, the number of nodes in its SQL */
 	Bitmapset *uses; /* ids of the columns it reads */
@@ -88,17 +91,27 @@ extern PplExpr *ppl_only_where(PplExpr *aggregate, PplExpr *condition);
 extern int ppl_conversion_cost(PplType from, PplType to);
 extern bool ppl_common_type(PplType a, PplType b, PplType *common);
 extern PplType ppl_widen(PplType a, PplType b);
+extern PplType ppl_result_type(PplType a, PplType b);
 extern List *ppl_unify(List *values, const char *what, int location);
 extern PplExpr *ppl_cast(PplExpr *value, PplType to);
+extern List *ppl_cast_each(List *values, PplType to);
 extern PplExpr *ppl_coerce(PplExpr *value, PplKind to);
 extern PplExpr *ppl_zone(void);
 
 /* compare.c */
 extern PplExpr *ppl_compare(const char *op, PplExpr *a, PplExpr *b);
 extern PplExpr *ppl_in(PplExpr *value, List *candidates);
+extern PplExpr *ppl_joinable(PplExpr *condition, const struct PplRel *side);
 extern bool ppl_can_sort(PplType type);
 extern PplExpr *ppl_sortable(PplExpr *value);
 extern PplExpr *ppl_order_key(PplExpr *value);
 extern PplExpr *ppl_groupable(PplExpr *value);
+
+/* collation.c */
+extern PplExpr *ppl_collate_c(PplExpr *value);
+extern PplExpr *ppl_in_code_point_order(PplExpr *value);
+extern PplExpr *ppl_searchable(PplExpr *value);
+extern Oid ppl_common_collation(Oid a, Oid b);
+extern List *ppl_reconcile_collations(List *values);
 
 #endif

@@ -99,8 +99,16 @@ ppl_set_field(PplRel *in, const char *name, PplExpr *value)
 {
 	PplExpr *column = ppl_compute(&in, name, value);
 	PplRel *rel = ppl_drop_field(in, name);
+	const PplField *old = ppl_field_named(in->fields, name);
+	PplField *field = ppl_field(name, column);
 
-	rel->fields = lappend(rel->fields, ppl_field(name, column));
+	/* What a comment says of a column holds for what replaces it. */
+	if (old != NULL)
+	{
+		field->table = old->table;
+		field->column = old->column;
+	}
+	rel->fields = lappend(rel->fields, field);
 	return rel;
 }
 

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_collation.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 
@@ -278,6 +279,7 @@ ppl_join(PplRel *left, PplRel *right, JoinType type, PplExpr *condition, bool la
 	PplRel *rel;
 	PplNode *node;
 
+	condition = ppl_joinable(condition, left);
 	/* PostgreSQL refuses a full join that has no equality between the sides, so give it one that always holds. */
 	if (type == JOIN_FULL)
 	{
@@ -341,8 +343,11 @@ ppl_union(List *arms)
 		foreach_ptr(PplField, field, rel->fields)
 		{
 			PplField *own = ppl_field_named(arm->fields, field->name);
+			PplExpr *value = own ? ppl_cast(own->value, field->value->type) : ppl_null(field->value->type);
 
-			values = lappend(values, own ? ppl_cast(own->value, field->value->type) : ppl_null(field->value->type));
+			if (field->value->type.collation == C_COLLATION_OID && value->type.collation != C_COLLATION_OID)
+				value = ppl_collate_c(value);
+			values = lappend(values, value);
 		}
 		node->arms = lappend(node->arms, arm->node);
 		node->values = lappend(node->values, values);

@@ -25,6 +25,7 @@ typedef struct PplCompilation
 	ParseState *pstate; /* the enclosing statement's CTEs and transition tables */
 	int columns;        /* ids given out */
 	int shares;
+	bool matches_tables; /* it has a wildcard source */
 } PplCompilation;
 
 /* A pipeline's surroundings: the whole query, or one subquery. */
@@ -94,12 +95,23 @@ typedef struct PplNode
 	int serial;      /* likewise: greater than that of any SHARE node below it */
 } PplNode;
 
+/* A table that fields come from. */
+typedef struct PplTable
+{
+	Oid oid;
+	bool comments_read; /* the rest is origin.c's */
+	Bitmapset *time_columns;
+	Bitmapset *record_columns;
+} PplTable;
+
 typedef struct PplField
 {
 	const char *name;
 	PplExpr *value;        /* in a relation, always a column */
 	const char *qualifier; /* the table or alias in "alias.field", or NULL */
 	bool hidden;           /* can be named, but is not in the output or matched by a wildcard */
+	PplTable *table;       /* whose column it is, under any name; or NULL */
+	AttrNumber column;
 } PplField;
 
 typedef struct PplRel

@@ -58,6 +58,13 @@ ppl_same_type(PplType a, PplType b)
 	return a.kind == b.kind && a.oid == b.oid;
 }
 
+/* A variant, or a column of json or jsonb, which may hold any kind of value too. */
+static inline bool
+ppl_is_json(PplType type)
+{
+	return type.kind == PPL_VARIANT || type.oid == JSONBOID || type.oid == JSONOID;
+}
+
 static inline bool
 ppl_is_integer(PplType type)
 {

@@ -1,0 +1,35 @@
+/*
+ * variant.h
+ *	  JSON values whose kind varies by row.
+ */
+#ifndef PPL_VARIANT_H
+#define PPL_VARIANT_H
+
+#include "utils/jsonb.h"
+
+#include "runtime/time_text.h"
+
+/* Returns true to stop the walk that calls it.  A container comes as jbvBinary. */
+typedef bool (*PplVisitor)(JsonbValue *value, void *context);
+
+static inline bool
+ppl_is_json_array(const JsonbValue *value)
+{
+	return value->type == jbvBinary && JsonContainerIsArray(value->val.binary.data);
+}
+
+/* The argument's scalar, or else its container. */
+extern JsonbValue *ppl_variant_arg(FunctionCallInfo fcinfo, int n, JsonbValue *value);
+
+/* Visit the value or, if it is an array, its elements at any depth; never a null.  True if the visitor stopped it. */
+extern bool ppl_visit_elements(JsonbValue *value, PplVisitor visit, void *context);
+
+/* These fail for a value that does not convert.  A string is a boolean only if it is the word. */
+extern Numeric ppl_json_number(const JsonbValue *value);
+extern bool ppl_json_boolean(const JsonbValue *value, bool *result);
+extern bool ppl_json_time(const JsonbValue *value, PplWrittenTime *written);
+
+/* variant_compare.c: a total order that agrees with jsonb's equality */
+extern int ppl_json_order(JsonbValue *a, JsonbValue *b);
+
+#endif
