@@ -236,6 +236,12 @@ ppl_jsonb_extract(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 	if (value->type == jbvString && path->kind == PPL_JSON_END)
 		return ppl_slice_datum(jsonb_string(value));
+	if (value->type == jbvNumeric && path->kind == PPL_JSON_END)
+	{
+		Datum digits = DirectFunctionCall1(numeric_out, NumericGetDatum(value->val.numeric));
+
+		return ppl_slice_datum(ppl_json_plain(ppl_cstring_slice(DatumGetCString(digits))));
+	}
 	jsonb = JsonbValueToJsonb(value);
 	initStringInfo(&json);
 	JsonbToCString(&json, &jsonb->root, VARSIZE(jsonb));
