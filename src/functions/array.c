@@ -81,7 +81,9 @@ static PplExpr *
 lower_mvappend(const PplCall *call)
 {
 	PplType member = ppl_type(PPL_NULL);
-	PplExpr *all = NULL;
+	List *singles = NIL;
+	List *parts = NIL;
+	PplExpr *all;
 
 	foreach_ptr(PplExpr, value, call->args)
 	{
@@ -94,14 +96,28 @@ lower_mvappend(const PplCall *call)
 	if (member.kind == PPL_NULL)
 		member = ppl_type(PPL_STRING);
 
-	foreach_ptr(PplExpr, value, call->args)
+	/* Each run of single values makes one part. */
+	for (int i = 0; i < list_length(call->args); i++)
 	{
-		PplExpr *part = ppl_may_be_array(value->type) ? ppl_cast(value, ppl_array_type(member))
-													  : make_array(member, list_make1(value));
+		PplExpr *value = ppl_arg(call, i);
+		const PplExpr *next = ppl_arg(call, i + 1);
 
-		all = all ? ppl_sql(part->type, "array_cat($1, $2)", all, part) : part;
+		if (ppl_may_be_array(value->type))
+		{
+			parts = lappend(parts, ppl_cast(value, ppl_array_type(member)));
+			continue;
+		}
+		singles = lappend(singles, value);
+		if (next == NULL || ppl_may_be_array(next->type))
+		{
+			parts = lappend(parts, make_array(member, singles));
+			singles = NIL;
+		}
 	}
-	return ppl_sql(all->type, "ppl.compact($1)", all);
+	all = linitial(parts);
+	foreach_ptr(PplExpr, part, list_length(parts) > 1 ? list_copy_tail(parts, 1) : list_make1(ppl_null(all->type)))
+		all = ppl_sql(part->type, "ppl.mvappend($1, $2)", all, part);
+	return all;
 }
 
 static PplExpr *

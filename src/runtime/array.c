@@ -119,17 +119,22 @@ ppl_array_slice(PG_FUNCTION_ARGS)
 	return make_array(&members, first, last - first + 1);
 }
 
-/* The members that are not null, or null if there are none. */
-PG_FUNCTION_INFO_V1(ppl_array_compact);
+/* The members of both that are not null, or null if there are none. */
+PG_FUNCTION_INFO_V1(ppl_mvappend);
 Datum
-ppl_array_compact(PG_FUNCTION_ARGS)
+ppl_mvappend(PG_FUNCTION_ARGS)
 {
-	Members members = get_members(fcinfo, 0);
-	int count = remove_marked(&members, members.nulls);
+	Members left = PG_ARGISNULL(0) ? (Members){0} : get_members(fcinfo, 0);
+	Members right = PG_ARGISNULL(1) ? (Members){0} : get_members(fcinfo, 1);
+	int from_left = remove_marked(&left, left.nulls);
+	int count = from_left + remove_marked(&right, right.nulls);
+	Members both = {left.type ? left.type : right.type, palloc(count * sizeof(Datum)), palloc0(count * sizeof(bool))};
 
 	if (count == 0)
 		PG_RETURN_NULL();
-	return make_array(&members, 0, count);
+	for (int i = 0; i < count; i++)
+		both.values[i] = i < from_left ? left.values[i] : right.values[i - from_left];
+	return make_array(&both, 0, count);
 }
 
 static int

@@ -4,8 +4,8 @@ CREATE FUNCTION ppl.member(anyarray, index bigint) RETURNS anyelement
 	AS 'MODULE_PATHNAME', 'ppl_array_member' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.slice(anyarray, first bigint, last bigint) RETURNS anyarray
 	AS 'MODULE_PATHNAME', 'ppl_array_slice' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION ppl.compact(anyarray) RETURNS anyarray
-	AS 'MODULE_PATHNAME', 'ppl_array_compact' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION ppl.mvappend(anyarray, anyarray) RETURNS anyarray
+	AS 'MODULE_PATHNAME', 'ppl_mvappend' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 CREATE FUNCTION ppl.mvdedup(anyarray) RETURNS anyarray
 	AS 'MODULE_PATHNAME', 'ppl_mvdedup' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 CREATE FUNCTION ppl.mvzip(text[], text[], delimiter text DEFAULT ',') RETURNS text[]
