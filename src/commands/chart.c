@@ -10,6 +10,7 @@
  */
 #include "postgres.h"
 
+#include "commands/bin.h"
 #include "commands/stats.h"
 #include "functions/aggregate.h"
 #include "functions/span.h"
@@ -167,6 +168,7 @@ aggregate_cells(PplRel *in, const PplSyntax *command, List *keys, List *aggregat
 {
 	List *required = list_copy_head(keys, ppl_child_bool(command, "usenull", true) ? 1 : 2);
 
+	ppl_tell_apart(keys, aggregates);
 	in = ppl_filter(in, ppl_and(ppl_all_present(ppl_field_values(required)), contributes(aggregates)));
 	if (list_length(keys) < 2 || ppl_child_int(command, "limit", DEFAULT_LIMIT) == 0)
 		return ppl_aggregate(in, keys, aggregates);
@@ -220,6 +222,7 @@ parse_split(PplParser *p)
 	PplSyntax *split = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
 
 	ppl_add(split, "field", ppl_parse_name(p));
+	ppl_parse_bin_options(p, split);
 	return split;
 }
 
@@ -253,6 +256,7 @@ lower_chart(PplRel *in, const PplSyntax *command)
 	{
 		PplField *key = ppl_bind_field(in, ppl_child(split, "field"));
 
+		key->value = ppl_bin_key(&in, key->value, split);
 		keys = lappend(keys, key);
 	}
 	return sort_cells(aggregate_cells(in, command, keys, aggregates), keys);
@@ -334,17 +338,21 @@ bind_timechart_terms(PplRel *in, List *terms)
 static PplRel *
 divide_rates(PplRel *rel, List *terms, const PplSyntax *span)
 {
+	int column = list_length(rel->fields) - list_length(terms);
+	List *fields = list_copy(rel->fields);
+
 	foreach_ptr(PplSyntax, term, terms)
 	{
 		int unit = ppl_rate_unit(ppl_child(term, "call"));
-		PplExpr *sum = ppl_field_named(rel->fields, term->text)->value;
+		ListCell *cell = list_nth_cell(fields, column++);
+		const PplField *sum = lfirst(cell);
 
 		if (unit > 0)
-			rel = ppl_replace_field(rel, term->text,
-									ppl_sql(ppl_type(PPL_DOUBLE), "$1 * $2 / $3", ppl_coerce(sum, PPL_DOUBLE),
-											ppl_double(unit), ppl_span_seconds(nth_value(rel, 0), span)));
+			lfirst(cell) =
+				ppl_field(sum->name, ppl_sql(ppl_type(PPL_DOUBLE), "$1 * $2 / $3", ppl_coerce(sum->value, PPL_DOUBLE),
+											 ppl_double(unit), ppl_span_seconds(nth_value(rel, 0), span)));
 	}
-	return rel;
+	return ppl_project(rel, fields);
 }
 
 static PplRel *

@@ -3,8 +3,8 @@
  *	  Aggregates over windows.
  *
  * PostgreSQL takes neither DISTINCT nor an ordered-set aggregate over a window,
- * and over a sliding one it computes most aggregates afresh for every row.  This
- * puts others in their place.  Where a few sorts can do the work they are
+ * and over a sliding one its time can grow with the window's length.  This puts
+ * other things in their place.  Where a few sorts can do the work they are
  * preferred, since they spill to disk.
  */
 #include "postgres.h"
@@ -18,32 +18,108 @@ typedef struct Substitute
 	const char *substitute;
 } Substitute;
 
-/* These can take a row out again. */
-static const Substitute sliding[] = {{PPL_AGG_AVG, "ppl.moving_avg($1) OVER ()"},
-									 {PPL_AGG_VAR_SAMP, "ppl.moving_var_samp($1) OVER ()"},
-									 {PPL_AGG_VAR_POP, "ppl.moving_var_pop($1) OVER ()"},
-									 {PPL_AGG_STDDEV_SAMP, "sqrt(ppl.moving_var_samp($1) OVER ())"},
-									 {PPL_AGG_STDDEV_POP, "sqrt(ppl.moving_var_pop($1) OVER ())"},
-									 {PPL_AGG_MIN, "ppl.arg_min($1, $1) OVER ()"},
-									 {PPL_AGG_MAX, "ppl.arg_max($1, $1) OVER ()"},
-									 {PPL_AGG_ANY_MIN, "ppl.arg_min($1, $1) OVER ()"},
-									 {PPL_AGG_ANY_MAX, "ppl.arg_max($1, $1) OVER ()"},
-									 {PPL_AGG_RANGE, "ppl.arg_max($1, $1) OVER () - ppl.arg_min($1, $1) OVER ()"},
-									 {NULL}};
+/* $1 to $3 describe the window, as runtime/slide.h says; the aggregate's arguments follow. */
+#define MOVING(name, args) "ppl.moving_" name "($1, " args ", $2, $3) OVER ()"
 
-/* These keep their values in order as they come and go. */
-static const Substitute tallied[] = {{PPL_AGG_PERCENTILE, "ppl.running_percentile($1, $2) OVER ()"},
-									 {PPL_AGG_MODE, "ppl.running_mode($1) OVER ()"},
-									 {PPL_AGG_VALUES, "ppl.running_values($1) OVER ()"},
-									 {NULL}};
+static const Substitute moving[] = {
+	{PPL_AGG_SUM, MOVING("sum", "$4")},
+	{PPL_AGG_AVG, MOVING("avg", "$4")},
+	{PPL_AGG_WEIGHTED_AVG, MOVING("weighted_avg", "$4")},
+	{PPL_AGG_VAR_SAMP, MOVING("var_samp", "$4")},
+	{PPL_AGG_VAR_POP, MOVING("var_pop", "$4")},
+	{PPL_AGG_STDDEV_SAMP, "sqrt(" MOVING("var_samp", "$4") ")"},
+	{PPL_AGG_STDDEV_POP, "sqrt(" MOVING("var_pop", "$4") ")"},
+	{PPL_AGG_MIN, MOVING("arg_min", "$4, $4")},
+	{PPL_AGG_MAX, MOVING("arg_max", "$4, $4")},
+	{PPL_AGG_ANY_MIN, MOVING("arg_min", "$4, $4")},
+	{PPL_AGG_ANY_MAX, MOVING("arg_max", "$4, $4")},
+	{PPL_AGG_RANGE, MOVING("arg_max", "$4, $4") " - " MOVING("arg_min", "$4, $4")},
+	{PPL_AGG_ARG_MIN, MOVING("arg_min", "$4, $5")},
+	{PPL_AGG_ARG_MAX, MOVING("arg_max", "$4, $5")},
+	{PPL_AGG_FIRST, MOVING("first", "$4")},
+	{PPL_AGG_LAST, MOVING("last", "$4")},
+	{PPL_AGG_TAKE, MOVING("take", "$4, $5")},
+	{PPL_AGG_PERCENTILE, MOVING("percentile", "$4, $5")},
+	{PPL_AGG_MODE, MOVING("mode", "$4")},
+	{PPL_AGG_VALUES, MOVING("values", "$4")},
+};
+
+static bool
+slides(PplWindow window)
+{
+	return window.from != PPL_FIRST_ROW;
+}
 
 static PplExpr *
-substitute(PplExpr *call, const Substitute *table)
+length_of(PplWindow window)
 {
-	for (; table->aggregate != NULL; table++)
-		if (ppl_aggregate_is(call, table->aggregate))
-			return ppl_sql_list(call->type, table->substitute, call->args);
-	return call;
+	return slides(window) ? ppl_int(window.to - window.from + 1) : ppl_null(ppl_type(PPL_BIGINT));
+}
+
+/* The column in which the length of a window "by_value" is measured. */
+static PplExpr *
+measure_of(PplWindow window)
+{
+	return ((PplSortKey *) linitial(window.order))->value;
+}
+
+/* The rows up to the window's end. */
+static PplWindow
+through(PplWindow window)
+{
+	window.from = PPL_FIRST_ROW;
+	return window;
+}
+
+/* The rows before the window's start. */
+static PplWindow
+before(PplWindow window)
+{
+	window.to = window.from - 1;
+	return through(window);
+}
+
+static PplExpr *
+moving_aggregate(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
+{
+	PplExpr *place = window.by_value ? measure_of(window) : ppl_null(ppl_type(PPL_BIGINT));
+	List *args = list_concat(list_make3(place, length_of(window), ppl_bool(window.to == 0)), call->args);
+
+	for (int i = 0; i < lengthof(moving); i++)
+		if (ppl_aggregate_is(call, moving[i].aggregate))
+			return ppl_window(rel, name, ppl_sql_list(call->type, moving[i].substitute, args),
+							  (PplWindow){window.partition, window.order, PPL_FIRST_ROW, 0});
+	elog(ERROR, "aggregate \"%s\" has no moving form", call->text);
+}
+
+/* An exact total over a sliding window is the difference of two running ones. */
+static PplExpr *
+total_between(PplRel **rel, PplExpr *entered, PplExpr *left, PplWindow window)
+{
+	entered = ppl_window(rel, "entered", entered, through(window));
+	left = ppl_window(rel, "left", left, before(window));
+	return ppl_sql(entered->type, "$1 - coalesce($2, 0)", entered, left);
+}
+
+/* The running totals need not fit a bigint, and a decimal that is not finite would stay in them. */
+static PplExpr *
+sliding_exact_sum(PplRel **rel, PplExpr *call, PplWindow window)
+{
+	PplExpr *value = linitial(call->args);
+	PplExpr *sum = ppl_sql(ppl_type(PPL_DECIMAL), PPL_AGG_SUM, value);
+	PplExpr *count = ppl_sql(ppl_type(PPL_BIGINT), PPL_AGG_COUNT, value);
+	PplExpr *finite = ppl_test("abs($1) < 'Infinity'", value);
+	PplExpr *rest;
+
+	count = total_between(rel, count, count, window);
+	if (ppl_is_integer(value->type))
+		return ppl_sql(call->type, "CASE WHEN $1 > 0 THEN $2 END", count, total_between(rel, sum, sum, window));
+	sum = ppl_only_where(sum, finite);
+	sum = total_between(rel, sum, sum, window);
+	rest = ppl_sql(ppl_type(PPL_DOUBLE), PPL_AGG_SUM,
+				   ppl_if(ppl_not(finite), ppl_cast(value, ppl_type(PPL_DOUBLE)), NULL));
+	rest = moving_aggregate(rel, "infinite", rest, window);
+	return ppl_sql(call->type, "CASE WHEN $1 > 0 THEN coalesce($3::numeric, $2) END", count, sum, rest);
 }
 
 /* The whole of each group of rows that share a value within the window's partition. */
@@ -61,11 +137,9 @@ row_number(PplRel **rel, PplWindow window)
 }
 
 static PplExpr *
-count_where(PplRel **rel, PplExpr *value, PplExpr *condition, PplWindow window)
+count_where(PplExpr *value, PplExpr *condition)
 {
-	PplExpr *count = ppl_only_where(ppl_sql(ppl_type(PPL_BIGINT), PPL_AGG_COUNT, value), condition);
-
-	return ppl_window(rel, "distinct", count, window);
+	return ppl_only_where(ppl_sql(ppl_type(PPL_BIGINT), PPL_AGG_COUNT, value), condition);
 }
 
 /*
@@ -77,29 +151,25 @@ static PplExpr *
 sliding_distinct(PplRel **rel, PplExpr *value, PplWindow window)
 {
 	PplWindow equals = among_equals(window, value);
-	PplExpr *length = ppl_int(window.to - window.from + 1);
-	PplWindow so_far = window;
-	PplWindow before = window;
-	PplExpr *place;
+	PplExpr *length = length_of(window);
+	PplExpr *place = window.by_value ? measure_of(window) : row_number(rel, through(window));
 	PplExpr *begins;
 	PplExpr *ends;
 
-	so_far.from = before.from = PPL_FIRST_ROW;
-	before.to = window.from - 1;
-	place = window.by_value ? ((PplSortKey *) linitial(window.order))->value
-							: row_number(rel, (PplWindow){window.partition, window.order, PPL_FIRST_ROW});
 	begins = ppl_window(rel, "begins", ppl_test("($1 - lag($1) OVER () <= $2) IS NOT TRUE", place, length), equals);
 	ends = ppl_window(rel, "ends", ppl_test("(lead($1) OVER () - $1 <= $2) IS NOT TRUE", place, length), equals);
-	begins = count_where(rel, value, begins, so_far);
-	return ppl_sql(begins->type, "$1 - $2", begins, count_where(rel, value, ends, before));
+	return total_between(rel, count_where(value, begins), count_where(value, ends), window);
 }
 
 static PplExpr *
 window_distinct(PplRel **rel, PplExpr *value, PplWindow window)
 {
-	if (window.from != PPL_FIRST_ROW)
+	PplExpr *first;
+
+	if (slides(window))
 		return sliding_distinct(rel, value, window);
-	return count_where(rel, value, ppl_test("$1 = 1", row_number(rel, among_equals(window, value))), window);
+	first = ppl_test("$1 = 1", row_number(rel, among_equals(window, value)));
+	return ppl_window(rel, "distinct", count_where(value, first), window);
 }
 
 /* Nulls come first, so the values are numbered by counting them. */
@@ -122,7 +192,7 @@ partition_mode(PplRel **rel, PplExpr *value, PplWindow window)
 
 	count = ppl_window(rel, "count", count, among_equals(window, value));
 	window.order = list_make1(ppl_sort_key(value, false));
-	return ppl_window(rel, "mode", ppl_sql(value->type, "ppl.arg_max($1, $2) OVER ()", value, count), window);
+	return ppl_window(rel, "mode", ppl_sql(value->type, PPL_AGG_ARG_MAX, value, count), window);
 }
 
 /* An argument that is volatile or holds a subquery would be computed again as its row leaves the window. */
@@ -134,6 +204,37 @@ settle_arguments(PplRel **rel, PplExpr *call)
 	foreach_ptr(PplExpr, arg, call->args)
 		args = lappend(args, arg->flags != 0 ? ppl_compute(rel, "value", arg) : arg);
 	return ppl_located(ppl_sql_list(call->type, call->text, args), call->location);
+}
+
+static PplExpr *
+over_partition(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
+{
+	if (ppl_aggregate_is(call, PPL_AGG_PERCENTILE))
+		return partition_percentile(rel, linitial(call->args), lsecond(call->args), window);
+	if (ppl_aggregate_is(call, PPL_AGG_MODE))
+		return partition_mode(rel, linitial(call->args), window);
+	if (ppl_aggregate_is(call, PPL_AGG_VALUES))
+		call = ppl_sql_list(call->type, "ppl.distinct_values($1) OVER ()", call->args);
+	return ppl_window(rel, name, call, window);
+}
+
+static PplExpr *
+over_rows_so_far(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
+{
+	if (ppl_aggregate_is(call, PPL_AGG_PERCENTILE) || ppl_aggregate_is(call, PPL_AGG_MODE) ||
+		ppl_aggregate_is(call, PPL_AGG_VALUES))
+		return moving_aggregate(rel, name, call, window);
+	return ppl_window(rel, name, call, window);
+}
+
+static PplExpr *
+over_last_rows(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
+{
+	if (ppl_aggregate_counts(call))
+		return total_between(rel, call, call, window);
+	if (ppl_aggregate_is(call, PPL_AGG_SUM) && call->type.kind != PPL_DOUBLE)
+		return sliding_exact_sum(rel, call, window);
+	return moving_aggregate(rel, name, call, window);
 }
 
 PplExpr *
@@ -151,14 +252,7 @@ ppl_window_aggregate(PplRel **rel, const char *name, PplExpr *call, PplWindow wi
 	}
 	if (ppl_aggregate_is(call, PPL_AGG_DISTINCT))
 		return window_distinct(rel, linitial(call->args), window);
-	if (whole && ppl_aggregate_is(call, PPL_AGG_PERCENTILE))
-		return partition_percentile(rel, linitial(call->args), lsecond(call->args), window);
-	if (whole && ppl_aggregate_is(call, PPL_AGG_MODE))
-		return partition_mode(rel, linitial(call->args), window);
-
-	if (window.from != PPL_FIRST_ROW && ppl_aggregate_is(call, PPL_AGG_SUM) && call->type.kind == PPL_DOUBLE)
-		call = ppl_sql_list(call->type, "ppl.moving_sum($1) OVER ()", call->args);
-	else if (window.from != PPL_FIRST_ROW)
-		call = substitute(call, sliding);
-	return ppl_window(rel, name, substitute(call, tallied), window);
+	if (whole)
+		return over_partition(rel, name, call, window);
+	return slides(window) ? over_last_rows(rel, name, call, window) : over_rows_so_far(rel, name, call, window);
 }

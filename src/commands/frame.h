@@ -7,6 +7,9 @@
 
 #include "plan/rel.h"
 
+/* For sliding windows only: the mean in which the oldest value counts once, the next twice, and so on. */
+#define PPL_AGG_WEIGHTED_AVG "weighted_avg($1) OVER ()"
+
 /*
  * As ppl_window(), for any bound aggregate.  The window is a whole partition, or
  * ends at the current row or the one before.  With no order of its own, it

@@ -4,6 +4,9 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
+#include "miscadmin.h"
+
 #include "commands/stats.h"
 #include "functions/span.h"
 
@@ -147,11 +150,31 @@ ppl_bind_by(PplRel *in, const PplSyntax *command, PplExpr **counted)
 	{
 		if (!nullable)
 			required = lappend(required, key->value);
-		if (ppl_field_named(keys, key->name) == NULL)
-			keys = lappend(keys, key);
+		keys = lappend(keys, key);
 	}
 	*counted = ppl_all_present(required);
 	return keys;
+}
+
+void
+ppl_tell_apart(List *keys, List *aggregates)
+{
+	List *earlier = NIL;
+
+	foreach_ptr(PplField, field, list_concat_copy(keys, aggregates))
+	{
+		const char *name = field->name;
+
+		if (list_length(earlier) == MaxTupleAttributeNumber)
+			ppl_error(ERRCODE_TOO_MANY_COLUMNS, field->value->location, "there can be at most %d keys and aggregates",
+					  MaxTupleAttributeNumber);
+		for (int n = 0; ppl_field_named(earlier, field->name) != NULL; n++)
+		{
+			CHECK_FOR_INTERRUPTS();
+			field->name = psprintf("%s%d", name, n);
+		}
+		earlier = lappend(earlier, field);
+	}
 }
 
 /* stats {option} terms [by] {option} */
@@ -216,9 +239,11 @@ lower_stats(PplRel *in, const PplSyntax *command)
 	PplExpr *counted;
 	List *keys = ppl_bind_by(in, command, &counted);
 	int nkeys = list_length(keys);
-	PplRel *rel = ppl_order_by_keys(ppl_aggregate(ppl_filter(in, counted), keys, aggregates), nkeys, true);
+	PplRel *rel;
 
 	check_options(in, command, keys);
+	ppl_tell_apart(keys, aggregates);
+	rel = ppl_order_by_keys(ppl_aggregate(ppl_filter(in, counted), keys, aggregates), nkeys, true);
 	/* The aggregates come first. */
 	return ppl_project(rel, list_concat(list_copy_tail(rel->fields, nkeys), list_copy_head(rel->fields, nkeys)));
 }

@@ -26,4 +26,7 @@ extern void ppl_parse_by(PplParser *p, PplSyntax *command);
  */
 extern List *ppl_bind_by(PplRel *in, const PplSyntax *command, PplExpr **counted);
 
+/* Rename, in place, each field whose name an earlier one has: n, n0, n1. */
+extern void ppl_tell_apart(List *keys, List *aggregates);
+
 #endif

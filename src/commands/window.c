@@ -131,7 +131,10 @@ lower_streamstats(PplRel *in, const PplSyntax *command)
 		window.partition = lappend(window.partition, count_resets(&in, before, 0));
 	if (after)
 		window.partition = lappend(window.partition, count_resets(&in, after, -1));
-	return add_aggregates(in, command, window, counted, global || before || after);
+	in = add_aggregates(in, command, window, counted, global || before || after);
+	/* OpenSearch sorts the groups' rows back into place, which gives reverse a sort to undo. */
+	in->sorted |= keys != NIL;
+	return in;
 }
 
 /* ("sma" | "wma") "(" count "," field ")" ["as" name] */
@@ -187,7 +190,7 @@ lower_trendline(PplRel *in, const PplSyntax *command)
 		int64 count = ppl_child_int(trend, "count", 0);
 		PplExpr *value = ppl_coerce(ppl_bind(in, field), PPL_DOUBLE);
 
-		value = ppl_sql(value->type, *trend->text == 's' ? PPL_AGG_AVG : "ppl.moving_weighted_avg($1) OVER ()", value);
+		value = ppl_sql(value->type, *trend->text == 's' ? PPL_AGG_AVG : PPL_AGG_WEIGHTED_AVG, value);
 		value = ppl_window_aggregate(&rel, name, value, (PplWindow){NIL, NIL, 1 - count, 0});
 		rel = ppl_set_field(rel, name, ppl_if(ppl_compare(">=", position, ppl_int(count)), value, NULL));
 	}

@@ -142,7 +142,7 @@ take(PplExpr *value, PplExpr *count)
 {
 	if (value->type.kind == PPL_ARRAY || value->type.kind == PPL_NULL)
 		value = as_listed(value);
-	return ppl_sql(ppl_array_type(value->type), "ppl.take($1, $2) OVER ordered", value, count);
+	return ppl_sql(ppl_array_type(value->type), PPL_AGG_TAKE, value, count);
 }
 
 static PplExpr *
@@ -239,22 +239,22 @@ const PplFunctionDef ppl_aggregate_functions[] = {
 	 "mode(status)"},
 	{"first",
 	 "(value any) any",
-	 {"ppl.first($1) OVER ordered"},
+	 {PPL_AGG_FIRST},
 	 "The first value that is not null, in the order of the rows.",
 	 "first(url)"},
 	{"last",
 	 "(value any) any",
-	 {"ppl.last($1) OVER ordered"},
+	 {PPL_AGG_LAST},
 	 "The last value that is not null, in the order of the rows.",
 	 "last(url)"},
 	{"earliest",
 	 "(value any, time any?) any",
-	 {.bind = bind_by_time, .lower = lower_by_time, .detail = "ppl.arg_min($1, $2) OVER ()"},
+	 {.bind = bind_by_time, .lower = lower_by_time, .detail = PPL_AGG_ARG_MIN},
 	 "Of the values that are not null, the one with the earliest time, which is @timestamp by default.",
 	 "earliest(url)"},
 	{"latest",
 	 "(value any, time any?) any",
-	 {.bind = bind_by_time, .lower = lower_by_time, .detail = "ppl.arg_max($1, $2) OVER ()"},
+	 {.bind = bind_by_time, .lower = lower_by_time, .detail = PPL_AGG_ARG_MAX},
 	 "Of the values that are not null, the one with the latest time, which is @timestamp by default.",
 	 "latest(url)"},
 	{"take",

@@ -27,6 +27,11 @@
 #define PPL_AGG_STDDEV_POP "stddev_pop($1) OVER ()"
 #define PPL_AGG_PERCENTILE "ppl.percentile($2) WITHIN GROUP (ORDER BY $1) OVER ()"
 #define PPL_AGG_MODE "mode() WITHIN GROUP (ORDER BY $1) OVER ()"
+#define PPL_AGG_FIRST "ppl.first($1) OVER ordered"
+#define PPL_AGG_LAST "ppl.last($1) OVER ordered"
+#define PPL_AGG_TAKE "ppl.take($1, $2) OVER ordered"
+#define PPL_AGG_ARG_MIN "ppl.arg_min($1, $2) OVER ()"
+#define PPL_AGG_ARG_MAX "ppl.arg_max($1, $2) OVER ()"
 #define PPL_AGG_VALUES "array_agg(DISTINCT $1 ORDER BY $1) FILTER (WHERE $1 IS NOT NULL) OVER ()"
 
 static inline bool

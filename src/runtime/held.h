@@ -34,15 +34,4 @@ ppl_held_compare(PplHeldType *held, Datum a, Datum b)
 	return held->order.comparator(a, b, &held->order);
 }
 
-/* Where the state of the calling aggregate lives. */
-static inline MemoryContext
-ppl_state_context(FunctionCallInfo fcinfo)
-{
-	MemoryContext context;
-
-	if (!AggCheckCallContext(fcinfo, &context))
-		elog(ERROR, "transition function called outside an aggregate");
-	return context;
-}
-
 #endif

@@ -14,7 +14,7 @@
 
 #include "utils/float.h"
 
-#include "runtime/held.h"
+#include "runtime/slide.h"
 
 /* Start again when the values have shrunk by this much. */
 #define MAX_SHRINKAGE 0x1p20
@@ -85,9 +85,8 @@ account(Sums *sums, double value, int sign)
 	sums->peak = Max(sums->peak, sums->magnitude);
 }
 
-PG_FUNCTION_INFO_V1(ppl_moving_add);
-Datum
-ppl_moving_add(PG_FUNCTION_ARGS)
+static Datum
+enter(PG_FUNCTION_ARGS)
 {
 	Sums *sums = PG_ARGISNULL(0) ? MemoryContextAllocZero(ppl_state_context(fcinfo), sizeof(Sums))
 								 : (Sums *) PG_GETARG_POINTER(0);
@@ -98,9 +97,8 @@ ppl_moving_add(PG_FUNCTION_ARGS)
 }
 
 /* A null result asks for a fresh start. */
-PG_FUNCTION_INFO_V1(ppl_moving_remove);
-Datum
-ppl_moving_remove(PG_FUNCTION_ARGS)
+static Datum
+leave(PG_FUNCTION_ARGS)
 {
 	Sums *sums = (Sums *) PG_GETARG_POINTER(0);
 
@@ -152,43 +150,44 @@ variance(FunctionCallInfo fcinfo, int lost_degrees)
 	return quotient(sums, spread, count * (count - lost_degrees));
 }
 
-PG_FUNCTION_INFO_V1(ppl_moving_sum_final);
-Datum
-ppl_moving_sum_final(PG_FUNCTION_ARGS)
+static Datum
+sum_final(PG_FUNCTION_ARGS)
 {
 	const Sums *sums = sums_of(fcinfo, 1);
 
 	return sums ? quotient(sums, sums->values, 1) : 0;
 }
 
-PG_FUNCTION_INFO_V1(ppl_moving_avg_final);
-Datum
-ppl_moving_avg_final(PG_FUNCTION_ARGS)
+static Datum
+avg_final(PG_FUNCTION_ARGS)
 {
 	const Sums *sums = sums_of(fcinfo, 1);
 
 	return sums ? quotient(sums, sums->values, (double) sums->count) : 0;
 }
 
-PG_FUNCTION_INFO_V1(ppl_moving_weighted_avg_final);
-Datum
-ppl_moving_weighted_avg_final(PG_FUNCTION_ARGS)
+static Datum
+weighted_avg_final(PG_FUNCTION_ARGS)
 {
 	const Sums *sums = sums_of(fcinfo, 1);
 
 	return sums ? quotient(sums, sums->weighted, (double) sums->count * (double) (sums->count + 1) / 2) : 0;
 }
 
-PG_FUNCTION_INFO_V1(ppl_moving_var_samp_final);
-Datum
-ppl_moving_var_samp_final(PG_FUNCTION_ARGS)
+static Datum
+var_samp_final(PG_FUNCTION_ARGS)
 {
 	return variance(fcinfo, 1);
 }
 
-PG_FUNCTION_INFO_V1(ppl_moving_var_pop_final);
-Datum
-ppl_moving_var_pop_final(PG_FUNCTION_ARGS)
+static Datum
+var_pop_final(PG_FUNCTION_ARGS)
 {
 	return variance(fcinfo, 0);
 }
+
+PPL_SLIDING_FUNCTION(ppl_moving_sum, enter, leave, sum_final);
+PPL_SLIDING_FUNCTION(ppl_moving_avg, enter, leave, avg_final);
+PPL_SLIDING_FUNCTION(ppl_moving_weighted_avg, enter, leave, weighted_avg_final);
+PPL_SLIDING_FUNCTION(ppl_moving_var_samp, enter, leave, var_samp_final);
+PPL_SLIDING_FUNCTION(ppl_moving_var_pop, enter, leave, var_pop_final);

@@ -1,41 +1,12 @@
 
--- Aggregates of doubles that take constant time for each row of a sliding window
-CREATE FUNCTION ppl.moving_add(internal, float8) RETURNS internal
-	AS 'MODULE_PATHNAME', 'ppl_moving_add' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-CREATE FUNCTION ppl.moving_remove(internal, float8) RETURNS internal
-	AS 'MODULE_PATHNAME', 'ppl_moving_remove' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-
-CREATE FUNCTION ppl.moving_sum_final(internal) RETURNS float8
-	AS 'MODULE_PATHNAME', 'ppl_moving_sum_final' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-CREATE AGGREGATE ppl.moving_sum(float8) (
-	SFUNC = ppl.moving_add, STYPE = internal, FINALFUNC = ppl.moving_sum_final,
-	MSFUNC = ppl.moving_add, MINVFUNC = ppl.moving_remove, MSTYPE = internal,
-	MFINALFUNC = ppl.moving_sum_final, PARALLEL = SAFE);
-
-CREATE FUNCTION ppl.moving_avg_final(internal) RETURNS float8
-	AS 'MODULE_PATHNAME', 'ppl_moving_avg_final' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-CREATE AGGREGATE ppl.moving_avg(float8) (
-	SFUNC = ppl.moving_add, STYPE = internal, FINALFUNC = ppl.moving_avg_final,
-	MSFUNC = ppl.moving_add, MINVFUNC = ppl.moving_remove, MSTYPE = internal,
-	MFINALFUNC = ppl.moving_avg_final, PARALLEL = SAFE);
-
-CREATE FUNCTION ppl.moving_weighted_avg_final(internal) RETURNS float8
-	AS 'MODULE_PATHNAME', 'ppl_moving_weighted_avg_final' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-CREATE AGGREGATE ppl.moving_weighted_avg(float8) (
-	SFUNC = ppl.moving_add, STYPE = internal, FINALFUNC = ppl.moving_weighted_avg_final,
-	MSFUNC = ppl.moving_add, MINVFUNC = ppl.moving_remove, MSTYPE = internal,
-	MFINALFUNC = ppl.moving_weighted_avg_final, PARALLEL = SAFE);
-
-CREATE FUNCTION ppl.moving_var_samp_final(internal) RETURNS float8
-	AS 'MODULE_PATHNAME', 'ppl_moving_var_samp_final' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-CREATE AGGREGATE ppl.moving_var_samp(float8) (
-	SFUNC = ppl.moving_add, STYPE = internal, FINALFUNC = ppl.moving_var_samp_final,
-	MSFUNC = ppl.moving_add, MINVFUNC = ppl.moving_remove, MSTYPE = internal,
-	MFINALFUNC = ppl.moving_var_samp_final, PARALLEL = SAFE);
-
-CREATE FUNCTION ppl.moving_var_pop_final(internal) RETURNS float8
-	AS 'MODULE_PATHNAME', 'ppl_moving_var_pop_final' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-CREATE AGGREGATE ppl.moving_var_pop(float8) (
-	SFUNC = ppl.moving_add, STYPE = internal, FINALFUNC = ppl.moving_var_pop_final,
-	MSFUNC = ppl.moving_add, MINVFUNC = ppl.moving_remove, MSTYPE = internal,
-	MFINALFUNC = ppl.moving_var_pop_final, PARALLEL = SAFE);
+-- Sums, means and variances over a sliding window; runtime/slide.h explains the arguments
+CREATE FUNCTION ppl.moving_sum(place int8, float8, length int8, with_current bool) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ppl_moving_sum' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
+CREATE FUNCTION ppl.moving_avg(place int8, float8, length int8, with_current bool) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ppl_moving_avg' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
+CREATE FUNCTION ppl.moving_weighted_avg(place int8, float8, length int8, with_current bool) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ppl_moving_weighted_avg' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
+CREATE FUNCTION ppl.moving_var_samp(place int8, float8, length int8, with_current bool) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ppl_moving_var_samp' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
+CREATE FUNCTION ppl.moving_var_pop(place int8, float8, length int8, with_current bool) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ppl_moving_var_pop' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;

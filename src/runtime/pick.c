@@ -7,8 +7,8 @@
  * earlier rows leave a sliding window.  A new value drives out those before it
  * that it beats, so the answer is at the head, and each row costs constant time
  * on average.  The queue is cut short at work_mem, or at the answer itself until
- * the window is seen to slide.  When a queue that was cut runs out, PostgreSQL
- * is asked to feed it the window again.
+ * the window is seen to slide.  When a queue that was cut runs out, it asks
+ * to be fed the window again.
  */
 #include "postgres.h"
 
@@ -16,6 +16,7 @@
 #include "miscadmin.h"
 
 #include "runtime/held.h"
+#include "runtime/slide.h"
 
 typedef enum Rule
 {
@@ -184,9 +185,8 @@ ppl_arg_max_add(PG_FUNCTION_ARGS)
 }
 
 /* The oldest row leaves the window.  A null result asks for a fresh start. */
-PG_FUNCTION_INFO_V1(ppl_pick_remove);
-Datum
-ppl_pick_remove(PG_FUNCTION_ARGS)
+static Datum
+pick_remove(PG_FUNCTION_ARGS)
 {
 	Queue *queue = (Queue *) PG_GETARG_POINTER(0);
 	Candidate *head = queue->length > 0 ? dlist_head_element(Candidate, link, &queue->candidates) : NULL;
@@ -232,3 +232,9 @@ ppl_take_final(PG_FUNCTION_ARGS)
 	}
 	return ppl_held_array(&queue->picker->value, values, count);
 }
+
+PPL_SLIDING_FUNCTION(ppl_moving_first, ppl_first_add, pick_remove, ppl_pick_final);
+PPL_SLIDING_FUNCTION(ppl_moving_last, ppl_last_add, pick_remove, ppl_pick_final);
+PPL_SLIDING_FUNCTION(ppl_moving_arg_min, ppl_arg_min_add, pick_remove, ppl_pick_final);
+PPL_SLIDING_FUNCTION(ppl_moving_arg_max, ppl_arg_max_add, pick_remove, ppl_pick_final);
+PPL_SLIDING_FUNCTION(ppl_moving_take, ppl_take_add, pick_remove, ppl_take_final);

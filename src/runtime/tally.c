@@ -14,6 +14,7 @@
 
 #include "runtime/held.h"
 #include "runtime/percentile.h"
+#include "runtime/slide.h"
 
 typedef struct Entry
 {
@@ -151,9 +152,8 @@ ppl_tally_add(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(account(fcinfo, 1));
 }
 
-PG_FUNCTION_INFO_V1(ppl_tally_add_bounded);
-Datum
-ppl_tally_add_bounded(PG_FUNCTION_ARGS)
+static Datum
+tally_add_bounded(PG_FUNCTION_ARGS)
 {
 	Tally *tally = account(fcinfo, 1);
 
@@ -164,9 +164,8 @@ ppl_tally_add_bounded(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(tally);
 }
 
-PG_FUNCTION_INFO_V1(ppl_tally_remove);
-Datum
-ppl_tally_remove(PG_FUNCTION_ARGS)
+static Datum
+tally_remove(PG_FUNCTION_ARGS)
 {
 	PG_RETURN_POINTER(account(fcinfo, -1));
 }
@@ -180,9 +179,8 @@ tally_of(FunctionCallInfo fcinfo)
 	return tally && tally->root ? tally : NULL;
 }
 
-PG_FUNCTION_INFO_V1(ppl_running_percentile_final);
-Datum
-ppl_running_percentile_final(PG_FUNCTION_ARGS)
+static Datum
+percentile_final(PG_FUNCTION_ARGS)
 {
 	const Tally *tally = tally_of(fcinfo);
 	const Entry *entry;
@@ -208,9 +206,8 @@ ppl_running_percentile_final(PG_FUNCTION_ARGS)
 	}
 }
 
-PG_FUNCTION_INFO_V1(ppl_running_mode_final);
-Datum
-ppl_running_mode_final(PG_FUNCTION_ARGS)
+static Datum
+mode_final(PG_FUNCTION_ARGS)
 {
 	const Tally *tally = tally_of(fcinfo);
 	const Entry *entry;
@@ -241,9 +238,9 @@ list_values(const Entry *entry, Datum *next)
 	return next;
 }
 
-PG_FUNCTION_INFO_V1(ppl_running_values_final);
+PG_FUNCTION_INFO_V1(ppl_values_final);
 Datum
-ppl_running_values_final(PG_FUNCTION_ARGS)
+ppl_values_final(PG_FUNCTION_ARGS)
 {
 	const Tally *tally = tally_of(fcinfo);
 	Datum *values;
@@ -254,3 +251,7 @@ ppl_running_values_final(PG_FUNCTION_ARGS)
 	list_values(tally->root, values);
 	return ppl_held_array(tally->type, values, tally->entries);
 }
+
+PPL_SLIDING_FUNCTION(ppl_moving_percentile, tally_add_bounded, tally_remove, percentile_final);
+PPL_SLIDING_FUNCTION(ppl_moving_mode, tally_add_bounded, tally_remove, mode_final);
+PPL_SLIDING_FUNCTION(ppl_moving_values, ppl_tally_add, tally_remove, ppl_values_final);
