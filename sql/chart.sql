@@ -35,6 +35,7 @@ SELECT * FROM ppl('source=hits | chart count() over status by host');
 SELECT * FROM ppl('source=hits | chart usenull=false limit=bottom1 otherstr="rest" sum(bytes) by url, host');
 SELECT * FROM ppl('source=hits | chart limit=top1 max(url) by host status');
 
+SELECT * FROM ppl('source=hits | chart count() by `host` | where host = "a"');
 SELECT * FROM ppl('source=hits | chart count() by bytes span=50, @timestamp span=2h');
 
 -- OTHER is aggregated from its rows, whether or not partial results can be combined.

@@ -21,6 +21,9 @@ SELECT * FROM ppl('source=hits | fields host, bytes, ms | head 2 | addcoltotals 
 SELECT * FROM ppl('source=hits | where status = 0 | fields host, bytes | addcoltotals labelfield="host"');
 SELECT * FROM ppl('source=hits | fields host | head 1 | addtotals | addcoltotals');
 
+CREATE TABLE docs AS SELECT '{"k": "a", "n": 1}'::jsonb AS doc UNION ALL SELECT '{"k": "b", "n": "2.5"}';
+SELECT * FROM ppl('source=docs | fields doc.k, doc.n | addcoltotals doc.n labelfield="doc.k"');
+
 -- The totals are of the rows shown.
 CREATE SEQUENCE draws;
 CREATE VIEW drawn AS SELECT nextval('draws') AS n FROM generate_series(1, 3);

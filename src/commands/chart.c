@@ -215,13 +215,14 @@ parse_flag(PplParser *p)
 		"nullstr", ppl_parse_string                                                                                    \
 	}
 
-/* field {bin option} */
+/* field {bin option}; its text is the field as written */
 static PplSyntax *
 parse_split(PplParser *p)
 {
 	PplSyntax *split = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
 
 	ppl_add(split, "field", ppl_parse_name(p));
+	split->text = ppl_text_since(p, split->location);
 	ppl_parse_bin_options(p, split);
 	return split;
 }
@@ -246,6 +247,29 @@ parse_chart(PplParser *p, PplSyntax *command)
 	ppl_parse_options(p, command, options);
 }
 
+/* OpenSearch leaves the backquotes in the name of a key that has no span.  Later commands can still use the plain name.
+ */
+static PplRel *
+keep_backquotes(PplRel *cells, List *splits)
+{
+	List *fields = list_copy(cells->fields);
+	int column = 0;
+
+	foreach_ptr(PplSyntax, split, splits)
+	{
+		PplField *plain = ppl_copy_field(list_nth(fields, column));
+
+		if (strchr(split->text, '`') != NULL && ppl_child(split, "span") == NULL)
+		{
+			lfirst(list_nth_cell(fields, column)) = ppl_field(split->text, plain->value);
+			plain->hidden = true;
+			fields = lappend(fields, plain);
+		}
+		column++;
+	}
+	return ppl_project(cells, fields);
+}
+
 static PplRel *
 lower_chart(PplRel *in, const PplSyntax *command)
 {
@@ -259,7 +283,8 @@ lower_chart(PplRel *in, const PplSyntax *command)
 		key->value = ppl_bin_key(&in, key->value, split);
 		keys = lappend(keys, key);
 	}
-	return sort_cells(aggregate_cells(in, command, keys, aggregates), keys);
+	return keep_backquotes(sort_cells(aggregate_cells(in, command, keys, aggregates), keys),
+						   ppl_children(command, "split"));
 }
 
 /* timechart {option} terms {option} ["by" field] {option} */

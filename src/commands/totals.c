@@ -88,7 +88,8 @@ add_column_totals(PplRel *in, const PplSyntax *command, List *summed)
 	}
 	totals = ppl_aggregate(totals, NIL, sums);
 	/* A field of another type has no room for the label. */
-	if (labelfield != NULL && (labelled == NULL || labelled->value->type.kind == PPL_STRING))
+	if (labelfield != NULL &&
+		(labelled == NULL || labelled->value->type.kind == PPL_STRING || labelled->value->type.kind == PPL_VARIANT))
 		totals = ppl_set_field(totals, labelled ? labelled->name : labelfield,
 							   ppl_string(ppl_child_text(command, "label", "Total")));
 	return ppl_concatenate(list_make2(ppl_read(shared), totals));
