@@ -99,7 +99,9 @@ keep_places(FunctionCallInfo fcinfo, bool cut)
 	int places = PG_GETARG_INT32(1);
 	Datum kept;
 
-	if (places >= 0 && places <= PPL_MAX_EXACT_POWER)
+	if (places == 0)
+		return finite_or_null(fcinfo, (cut ? trunc(x) : round(x)) + 0.0); /* adding 0 turns -0 into 0 */
+	if (places > 0 && places <= PPL_MAX_EXACT_POWER)
 	{
 		double scale = ppl_powers_of_ten[places];
 		double scaled = fabs(x) * scale;

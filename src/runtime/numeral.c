@@ -161,10 +161,15 @@ java_layout(const char *shortest)
 char *
 ppl_double_text(double value)
 {
-	char shortest[DOUBLE_SHORTEST_DECIMAL_LEN];
+	char *shortest = palloc(DOUBLE_SHORTEST_DECIMAL_LEN);
+	int length = double_to_shortest_decimal_buf(value, shortest);
 
-	double_to_shortest_decimal_buf(value, shortest);
-	return java_layout(shortest);
+	/* In the usual range, the layouts differ only for whole numbers. */
+	if (!(fabs(value) >= 1e-3 && fabs(value) < 1e7))
+		return java_layout(shortest);
+	if (value == (int) value)
+		strcpy(shortest + length, ".0");
+	return shortest;
 }
 
 Datum
