@@ -20,6 +20,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "runtime/memo.h"
 #include "runtime/regex.h"
 #include "runtime/regex_syntax.h"
 
@@ -39,6 +40,9 @@
 /* Patterns kept for arguments that vary. */
 #define MAX_UNPINNED 128
 
+/* A batch computes one group for all its rows before the next, so that many matches must be remembered. */
+#define MEMO_ENTRIES 512
+
 /* PCRE2 takes nothing much longer. */
 #define MAX_PATTERN_LENGTH (256 * 1024)
 
@@ -52,6 +56,7 @@ struct PplRegex
 	char *pattern;
 	int length;
 	PplExtent extent;
+	bool pinned;
 	List *names;
 
 	pcre2_code *code[VARIANTS];
@@ -59,12 +64,14 @@ struct PplRegex
 	pcre2_match_context *limits;
 	pcre2_match_data *match;
 	pcre2_jit_stack *stack;
-	PCRE2_SIZE *offsets; /* in "match": the start and end of each group */
+	PplMemo *memo;
 
-	StringInfoData subject; /* of the latest match, in UTF-8 */
-	bool ascii;             /* the subject is */
-	int found;              /* how many groups the match set, counting group 0 */
-	bool is_first;          /* it is the subject's first match, or there is none */
+	/* The latest match. */
+	const char *subject; /* in UTF-8, and the caller's */
+	int subject_length;
+	bool ascii;                /* the subject is */
+	int found;                 /* how many groups it set, counting group 0 */
+	const PCRE2_SIZE *offsets; /* the start and end of each */
 };
 
 /* Patterns in use, the latest first.  Each leaves its list when its context goes. */
@@ -165,9 +172,9 @@ make_regex(dlist_head *list, const char *pattern, int length, PplExtent extent, 
 	regex->context = context;
 	regex->pattern = pnstrdup(pattern, length);
 	regex->extent = extent;
+	regex->pinned = list == &pinned;
 	foreach_ptr(char, name, names)
 		regex->names = lappend(regex->names, name ? pstrdup(name) : NULL);
-	initStringInfo(&regex->subject);
 	MemoryContextSwitchTo(caller);
 
 	/* No search finds it until it is complete. */
@@ -178,7 +185,6 @@ make_regex(dlist_head *list, const char *pattern, int length, PplExtent extent, 
 
 	regex->limits = allocated(pcre2_match_context_create(NULL));
 	regex->match = allocated(pcre2_match_data_create(list_length(names) + 1, NULL));
-	regex->offsets = pcre2_get_ovector_pointer(regex->match);
 	pcre2_set_callout(regex->limits, callout, NULL);
 	pcre2_set_heap_limit(regex->limits, MAX_STACK_KB);
 	regex->length = length;
@@ -237,26 +243,28 @@ ppl_regex_names(const PplRegex *regex)
 }
 
 static int
-run(PplRegex *regex, int variant, const char *subject, int length, int from, double steps)
+run(PplRegex *regex, int variant, int from, double steps)
 {
 	if (unlikely(regex->code[variant] == NULL))
 		compile_variant(regex, variant);
 	pcre2_set_match_limit(regex->limits, (uint32) Min(steps, PG_INT32_MAX));
-	return (regex->jitted[variant] ? pcre2_jit_match : pcre2_match)(
-		regex->code[variant], (PCRE2_SPTR) subject, length, from, PCRE2_NO_UTF_CHECK, regex->match, regex->limits);
+	return (regex->jitted[variant] ? pcre2_jit_match : pcre2_match)(regex->code[variant], (PCRE2_SPTR) regex->subject,
+																	regex->subject_length, from, PCRE2_NO_UTF_CHECK,
+																	regex->match, regex->limits);
 }
 
 static int
-run_with_callouts(PplRegex *regex, int variant, const char *subject, int length, int from)
+run_with_callouts(PplRegex *regex, int variant, int from)
 {
+	int length = regex->subject_length;
 	double steps = MAX_STEPS + (double) length * STEPS_PER_BYTE;
-	int result = run(regex, variant | PPL_FOR_CALLOUTS, subject, length, from, steps);
+	int result = run(regex, variant | PPL_FOR_CALLOUTS, from, steps);
 
 	if (result == PCRE2_ERROR_JIT_STACKLIMIT && regex->stack == NULL)
 	{
 		regex->stack = allocated(pcre2_jit_stack_create(1024, MAX_STACK_KB * (size_t) 1024, NULL));
 		pcre2_jit_stack_assign(regex->limits, NULL, regex->stack);
-		result = run(regex, variant | PPL_FOR_CALLOUTS, subject, length, from, steps);
+		result = run(regex, variant | PPL_FOR_CALLOUTS, from, steps);
 	}
 	if (result < PCRE2_ERROR_NOMATCH)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -266,23 +274,24 @@ run_with_callouts(PplRegex *regex, int variant, const char *subject, int length,
 	return result;
 }
 
-/* The subject is in UTF-8. */
 static bool
-search(PplRegex *regex, const char *subject, int length, bool ascii, int from)
+search(PplRegex *regex, int from)
 {
+	int length = regex->subject_length;
+
 	/* PCRE2 counts steps afresh from each starting point, and one step can cross the whole subject. */
 	double starts = regex->extent == PPL_MATCH_WHOLE ? 1 : length - from + 1;
 	double steps = UNCHECKED_WORK / (starts * (length + Min(regex->length, 256) + 1));
-	int variant = ascii ? PPL_FOR_ASCII : 0;
+	int variant = regex->ascii ? PPL_FOR_ASCII : 0;
 	int result = PCRE2_ERROR_MATCHLIMIT;
 
 	CHECK_FOR_INTERRUPTS();
-	regex->is_first = false;
 	if (steps >= MIN_UNCHECKED_STEPS)
-		result = run(regex, variant, subject, length, from, steps);
+		result = run(regex, variant, from, steps);
 	if (result < PCRE2_ERROR_NOMATCH)
-		result = run_with_callouts(regex, variant, subject, length, from);
+		result = run_with_callouts(regex, variant, from);
 	regex->found = Max(result, 0);
+	regex->offsets = pcre2_get_ovector_pointer(regex->match);
 	return result > 0;
 }
 
@@ -318,33 +327,38 @@ recode(char *(*convert)(const char *, int, int), const char *s, int *length, boo
 	return result;
 }
 
+static void
+set_subject(PplRegex *regex, const char *subject, int length)
+{
+	regex->ascii = is_ascii(subject, length);
+	regex->subject = recode(pg_server_to_any, subject, &length, regex->ascii);
+	regex->subject_length = length;
+}
+
 bool
 ppl_regex_test(PplRegex *regex, const char *subject, int length)
 {
-	bool ascii = is_ascii(subject, length);
-
-	subject = recode(pg_server_to_any, subject, &length, ascii);
-	return search(regex, subject, length, ascii, 0);
+	set_subject(regex, subject, length);
+	return search(regex, 0);
 }
 
 /* Each group of a pattern is extracted by a call of its own, and only the first of them has to search. */
 bool
 ppl_regex_first(PplRegex *regex, const text *subject)
 {
-	StringInfo kept = &regex->subject;
-	int length = VARSIZE_ANY_EXHDR(subject);
-	const char *data = VARDATA_ANY(subject);
+	const size_t group_size = 2 * sizeof(PCRE2_SIZE);
+	int size;
 
-	if (GetDatabaseEncoding() != PG_UTF8)
-		data = recode(pg_server_to_any, data, &length, is_ascii(data, length));
-	if (!regex->is_first || kept->len != length || memcmp(kept->data, data, length) != 0)
+	if (regex->memo == NULL)
+		regex->memo = ppl_memo_create(regex->context, regex->pinned ? MEMO_ENTRIES : 1);
+	set_subject(regex, VARDATA_ANY(subject), VARSIZE_ANY_EXHDR(subject));
+	regex->offsets = ppl_memo_find(regex->memo, regex->subject, regex->subject_length, &size);
+	if (regex->offsets != NULL)
+		regex->found = size / group_size;
+	else
 	{
-		regex->is_first = false;
-		resetStringInfo(kept);
-		appendBinaryStringInfo(kept, data, length);
-		regex->ascii = is_ascii(data, length);
-		search(regex, kept->data, length, regex->ascii, 0);
-		regex->is_first = true;
+		search(regex, 0);
+		ppl_memo_add(regex->memo, regex->offsets, regex->found * group_size);
 	}
 	return regex->found > 0;
 }
@@ -353,12 +367,12 @@ ppl_regex_first(PplRegex *regex, const text *subject)
 bool
 ppl_regex_next(PplRegex *regex)
 {
-	const StringInfoData *subject = &regex->subject;
 	int from = regex->offsets[1];
 
-	if (regex->offsets[0] == from)
-		from += pg_utf_mblen((const unsigned char *) subject->data + from);
-	return from <= subject->len && search(regex, subject->data, subject->len, regex->ascii, from);
+	if (regex->offsets[0] < from)
+		return search(regex, from);
+	return from < regex->subject_length &&
+		   search(regex, from + pg_utf_mblen((const unsigned char *) regex->subject + from));
 }
 
 static bool
@@ -372,7 +386,7 @@ static const char *
 slice(const PplRegex *regex, int start, int end, int *length)
 {
 	*length = end - start;
-	return recode(pg_any_to_server, regex->subject.data + start, length, regex->ascii);
+	return recode(pg_any_to_server, regex->subject + start, length, regex->ascii);
 }
 
 text *
@@ -392,7 +406,7 @@ characters_before(const PplRegex *regex, int offset)
 {
 	int count = 0;
 
-	for (int i = 0; i < offset; i += pg_utf_mblen((const unsigned char *) regex->subject.data + i))
+	for (int i = 0; i < offset; i += pg_utf_mblen((const unsigned char *) regex->subject + i))
 		count++;
 	return count;
 }
@@ -477,7 +491,7 @@ ppl_regex_replace(PplRegex *regex, text *subject, const text *replacement, int o
 	int copied = 0;
 	int count = 0;
 
-	if (!ppl_regex_first(regex, subject))
+	if (!ppl_regex_test(regex, VARDATA_ANY(subject), VARSIZE_ANY_EXHDR(subject)))
 		return subject;
 	with = text_to_cstring(replacement);
 	initStringInfo(&out);
@@ -490,7 +504,7 @@ ppl_regex_replace(PplRegex *regex, text *subject, const text *replacement, int o
 		append_replacement(&out, regex, with);
 		copied = regex->offsets[1];
 	} while (count != occurrence && ppl_regex_next(regex));
-	append_slice(&out, regex, copied, regex->subject.len);
+	append_slice(&out, regex, copied, regex->subject_length);
 	SET_VARSIZE(out.data, out.len);
 	return (text *) out.data;
 }

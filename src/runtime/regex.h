@@ -31,10 +31,12 @@ extern PplRegex *ppl_regex(const char *pattern, PplExtent extent, MemoryContext 
 /* The pattern in a text argument, which may differ from call to call.  Uses fn_extra. */
 extern PplRegex *ppl_regex_arg(FunctionCallInfo fcinfo, int n, PplExtent extent);
 
-/* Is there a match?  The quickest way to ask, but it leaves no groups. */
+/*
+ * Find the first match, and then each further one.  The subject must last while
+ * they are used.  ppl_regex_first() remembers its recent answers, which pays when
+ * several calls ask about one subject.
+ */
 extern bool ppl_regex_test(PplRegex *regex, const char *subject, int length);
-
-/* Find the first match, and then each further one. */
 extern bool ppl_regex_first(PplRegex *regex, const text *subject);
 extern bool ppl_regex_next(PplRegex *regex);
 

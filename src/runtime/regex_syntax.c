@@ -21,8 +21,9 @@
 #define ANY_CHARACTER "(?s:.)"
 #define UNICODE_WORD "\\p{L}\\p{Nl}\\p{M}\\p{Nd}\\p{Pc}\\x{200c}\\x{200d}"
 
-/* Alternatives that fail at once reach no other callout. */
+/* Callouts follow what has matched.  These bound the work of failing, which reaches none of them. */
 #define ALTERNATIVES_PER_CALLOUT 32
+#define MAX_UNCHECKED_COUNT 32
 
 /* In the order of FLAG_LETTERS. */
 #define FLAG_LETTERS "idmsuxU"
@@ -41,6 +42,7 @@ typedef struct Translator
 	bool quoting; /* between \Q and \E */
 	int flags;
 	int purpose;
+	bool chosen; /* a choice among alternatives has been written */
 	List *names;
 	bool wide;
 	StringInfoData out;
@@ -512,15 +514,28 @@ write_callout(Translator *t)
 		appendStringInfoString(&t->out, "(?C)");
 }
 
+/*
+ * Every way out of a choice passes here.  The JIT compiler counts only repetitions
+ * against its limit, and choices in a row multiply, so from the second on each
+ * gets a repetition that has no effect.
+ */
+static void
+end_alternative(Translator *t)
+{
+	if (t->chosen)
+		appendStringInfoString(&t->out, "(?=\\x00?+)");
+	write_callout(t);
+}
+
 static bool
 at_quantifier(Translator *t)
 {
 	return at(t, "*") || at(t, "+") || at(t, "?") || at(t, "{");
 }
 
-/* ("*" | "+" | "?" | "{" digits ["," [digits]] "}") ["?" | "+"] */
+/* ("*" | "+" | "?" | "{" digits ["," [digits]] "}") ["?" | "+"], for the output from "operand" on */
 static void
-translate_quantifier(Translator *t)
+translate_quantifier(Translator *t, int operand)
 {
 	const char *start = t->s;
 
@@ -531,6 +546,14 @@ translate_quantifier(Translator *t)
 			t->s += strspn(t->s, DIGITS);
 		if (t->s == start + 1 || !skip(t, "}"))
 			refuse(t, "malformed repetition count; a literal brace is written \\{");
+	}
+	if (*start == '{' && strtod(start + 1, NULL) > MAX_UNCHECKED_COUNT)
+	{
+		char *repeated = pstrdup(t->out.data + operand);
+
+		t->out.len = operand;
+		write_callout(t);
+		appendStringInfoString(&t->out, repeated);
 	}
 	appendBinaryStringInfo(&t->out, start, t->s - start);
 	if (take(t, "?") || take(t, "+"))
@@ -603,13 +626,13 @@ translate_alternatives(Translator *t)
 	while (!at(t, ")") && *t->s != '\0')
 	{
 		bool repeatable = false;
+		int operand = t->out.len;
 
 		if (at_quantifier(t))
 			refuse(t, psprintf("%c has nothing to repeat; the character itself is written \\%c", *t->s, *t->s));
 		if (take(t, "|"))
 		{
-			/* Every way out of a choice passes a callout. */
-			write_callout(t);
+			end_alternative(t);
 			appendStringInfoChar(&t->out, '|');
 			if (++alternatives % ALTERNATIVES_PER_CALLOUT == 0)
 				write_callout(t);
@@ -622,10 +645,11 @@ translate_alternatives(Translator *t)
 			repeatable = true;
 		}
 		if (repeatable && at_quantifier(t))
-			translate_quantifier(t);
+			translate_quantifier(t, operand);
 	}
 	if (alternatives > 0)
-		write_callout(t);
+		end_alternative(t);
+	t->chosen |= alternatives > 0;
 }
 
 PplTranslation
