@@ -25,6 +25,10 @@ SELECT * FROM ppl($$source=one | eval a = 2 in (1, '2')$$);
 SELECT * FROM ppl($$source=one | eval a = 2 between '1' and 3$$);
 SELECT * FROM ppl($$source=one | eval a = true + 1$$);
 
+-- JSON values are added or joined according to what they are.
+CREATE TABLE docs AS SELECT '{"n": 2, "d": 0.5, "s": "7"}'::jsonb AS j;
+SELECT * FROM ppl($$source=docs | eval a = j.n + j.d, b = j.s + j.s, c = j.s + j.n, d = j.s + 1, e = j.n + j.x, f = j.x != true, g = typeof(j.n), h = typeof(j.s) | fields - j$$);
+
 -- An interval moves a time.
 SELECT * FROM ppl($$source=one | eval a = tostring(date('2024-01-31') + interval 1 month), b = tostring(timestamp('2024-01-01 00:30:00') - interval 1 hour)$$);
 

@@ -50,6 +50,21 @@ lower_arithmetic(const PplCall *call)
 				   ppl_cast(ppl_arg(call, 1), type));
 }
 
+/* Two JSON values are joined in the rows where both are strings. */
+static PplExpr *
+lower_variant_sum(const PplCall *call)
+{
+	PplExpr *a = ppl_arg(call, 0);
+	PplExpr *b = ppl_arg(call, 1);
+	PplType string = ppl_type(PPL_STRING);
+	PplType number = ppl_type(PPL_DOUBLE);
+	PplExpr *joined = ppl_sql(string, "$1 || $2", ppl_cast(a, string), ppl_cast(b, string));
+	PplExpr *sum = ppl_sql(number, "ppl.add($1, $2)", ppl_cast(a, number), ppl_cast(b, number));
+
+	return ppl_if(ppl_test("jsonb_typeof($1) = 'string' AND jsonb_typeof($2) = 'string'", a, b),
+				  ppl_cast(joined, call->result), ppl_cast(sum, call->result));
+}
+
 /* Dividing by zero gives null. */
 static PplExpr *
 divide(const PplCall *call, PplType type, const char *template)
@@ -177,6 +192,7 @@ const PplFunctionDef ppl_operators[] = {
 	{"+ add", "(a number, b number) number", ARITHMETIC("add"),
 	 "Adds numbers, joins strings, or moves a time on by an interval; the last is not in OpenSearch.", "1 + 2"},
 	{"+ add", "(a string, b string) string", {"$1 || $2"}},
+	{"+ add", "(a variant, b variant) variant", {.lower = lower_variant_sum}},
 	{"+ add", "(a datetime, b interval) timestamp", {.lower = lower_shift, .detail = "date_add"}},
 	{"+ add", "(a number) number", {"$1"}},
 	{"- subtract", "(a number, b number) number", ARITHMETIC("subtract"),
