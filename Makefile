@@ -46,7 +46,9 @@ test:
 bench:
 	@scripts/dependencies python3 >/dev/null
 	@scripts/with-server -c shared_buffers=4GB -c work_mem=64MB bench/run $(BENCH_OPTS)
+docs:
+	@scripts/with-server test/docs --write
 lint:
 	@scripts/lint
 
-.PHONY: demo test bench lint FORCE
+.PHONY: demo test bench docs lint FORCE

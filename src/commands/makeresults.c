@@ -181,7 +181,9 @@ add_json_member(Table *table, const char *key, const char *kind, const char *val
 	else if (strcmp(kind, "number") == 0 && fabs(strtod(value, NULL)) < (double) PG_INT64_MAX)
 		type = ppl_type(PPL_BIGINT);
 	else if (strcmp(kind, "object") == 0 || strcmp(kind, "array") == 0)
-		value = ppl_fold(ppl_call(PPL_SCALAR, "json", list_make1(ppl_string(value)), table->location))->text;
+		value = ppl_fold(ppl_call(PPL_SCALAR, "json_extract", list_make2(ppl_string(value), ppl_string("")),
+								  table->location))
+					->text;
 	column = column ? column : add_column(table, key, type);
 	column->type = ppl_widen(column->type, type);
 	column->cells[table->rows - 1] = value;

@@ -1,6 +1,6 @@
 /*
  * pivot.c
- *	  The xyseries command.
+ *	  The xyseries command, and untable, which undoes it.
  *
  * A pivot is one filtered max() for each cell, grouped by x.  That is what views
  * store; the planner is offered faster ways to compute it.
@@ -11,8 +11,24 @@
 #include "lib/stringinfo.h"
 
 #include "plan/bind.h"
+#include "plan/probe.h"
 
-/* xyseries {option} x name "in" "(" string {"," string} ")" data {[","] data} {option} */
+#define REMEDY "List the values, as in xyseries x name in (\"a\", \"b\") data, or use chart limit=10."
+
+/* "(" string {"," string} ")" */
+static void
+parse_values(PplParser *p, PplSyntax *command)
+{
+	ppl_expect(p, "(");
+	if (ppl_at(p, ")"))
+		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("the list of values is empty"),
+				errhint("List the values that are to become columns, or leave out \"in ()\" to have all."),
+				ppl_errposition(p->token.start));
+	ppl_parse_list(p, command, "value", ppl_parse_string);
+	ppl_expect(p, ")");
+}
+
+/* xyseries {option} x name ["in" values] data {[","] data} {option} */
 static void
 parse_xyseries(PplParser *p, PplSyntax *command)
 {
@@ -20,28 +36,37 @@ parse_xyseries(PplParser *p, PplSyntax *command)
 
 	ppl_parse_options(p, command, options);
 	ppl_add(command, "x", ppl_parse_name(p));
+	ppl_accept(p, ",");
 	ppl_add(command, "name", ppl_parse_name(p));
-	ppl_expect(p, "in");
-	ppl_expect(p, "(");
-	if (ppl_at(p, ")"))
-		ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("the list of values is empty"),
-				errhint("List the values that are to become columns, as in (\"200\", \"404\")."),
-				ppl_errposition(p->token.start));
-	ppl_parse_list(p, command, "value", ppl_parse_string);
-	ppl_expect(p, ")");
+	if (ppl_next_is(p, "(") && ppl_accept(p, "in"))
+		parse_values(p, command);
+	ppl_accept(p, ",");
 	ppl_parse_loose_list(p, command, "data", ppl_parse_name, NULL);
 	ppl_parse_options(p, command, options);
 }
 
-/* The listed values without repeats, as C strings.  Stops once there are too many. */
+/* The listed values without repeats, as String nodes.  Stops after more than "most". */
 static List *
-distinct_values(const PplSyntax *command)
+listed_values(const PplSyntax *command, int most)
 {
 	List *values = NIL;
 
 	foreach_ptr(PplSyntax, value, ppl_children(command, "value"))
-		if (list_length(values) <= MaxTupleAttributeNumber)
+		if (list_length(values) <= most)
 			values = list_append_unique(values, makeString(pstrdup(value->text)));
+	return values;
+}
+
+/* The same from the data.  If null is among them, "*name" is changed to spell it. */
+static List *
+probed_values(PplRel **in, PplExpr **name, const PplSyntax *command, int most)
+{
+	List *values = NIL;
+
+	foreach_ptr(char, label, ppl_probe_values(in, *name, most, command, REMEDY))
+		values = lappend(values, makeString(label));
+	if (list_member(values, makeString(PPL_NULL_LABEL)))
+		*name = ppl_value_label(*name);
 	return values;
 }
 
@@ -136,17 +161,21 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 	PplField *x = ppl_bind_field(in, ppl_child(command, "x"));
 	PplField *name = ppl_bind_field(in, ppl_child(command, "name"));
 	List *data = bind_data_fields(in, command);
-	List *values = distinct_values(command);
+	int most = (MaxTupleAttributeNumber - 1) / list_length(data);
+	List *values;
 	PplRel *rel;
 
 	if (name->value->type.kind == PPL_ARRAY || name->value->type.kind == PPL_STRUCT)
 		ppl_error(ERRCODE_DATATYPE_MISMATCH, name->value->location,
 				  "field \"%s\" cannot name columns, because its type is %s", name->name,
 				  ppl_type_name(name->value->type));
-	if (1 + (int64) list_length(values) * list_length(data) > MaxTupleAttributeNumber)
+	values =
+		ppl_child(command, "value") ? listed_values(command, most) : probed_values(&in, &name->value, command, most);
+	if (list_length(values) > most)
 		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
 				errmsg("xyseries would make more than the %d columns that PostgreSQL allows", MaxTupleAttributeNumber),
-				errhint("List fewer values or data fields."), ppl_errposition(command->location));
+				errhint(ppl_child(command, "value") ? "List fewer values or data fields." : REMEDY),
+				ppl_errposition(command->location));
 
 	/* Grouping under the collation of the sort lets one ordered pass do both. */
 	if (OidIsValid(x->value->type.collation))
@@ -157,10 +186,75 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 	return rel;
 }
 
+/* untable x [","] name [","] value */
+static void
+parse_untable(PplParser *p, PplSyntax *command)
+{
+	ppl_add(command, "x", ppl_parse_name(p));
+	ppl_accept(p, ",");
+	ppl_add(command, "name", ppl_parse_label(p));
+	ppl_accept(p, ",");
+	ppl_add(command, "value", ppl_parse_label(p));
+}
+
+static PplExpr *
+each_of(PplType type, List *values)
+{
+	return ppl_sql_list(type, "unnest(ARRAY[$0])", values);
+}
+
+/* The sets of the fields' names, values and places. */
+static List *
+cell_sets(List *cells)
+{
+	PplType type = ppl_type(PPL_NULL);
+	List *names = NIL;
+	List *values = NIL;
+	List *places = NIL;
+
+	foreach_ptr(PplField, cell, cells)
+		type = ppl_widen(type, cell->value->type);
+	/* unnest() would flatten an array of arrays. */
+	if (type.kind == PPL_ARRAY)
+		type = ppl_type(PPL_VARIANT);
+	foreach_ptr(PplField, cell, cells)
+	{
+		names = lappend(names, ppl_string(cell->name));
+		values = lappend(values, ppl_cast(cell->value, type));
+		places = lappend(places, ppl_int(list_length(places)));
+	}
+	return list_make3(each_of(ppl_type(PPL_STRING), names), each_of(type, values), each_of(ppl_type(PPL_INT), places));
+}
+
+static PplRel *
+lower_untable(PplRel *in, const PplSyntax *command)
+{
+	PplField *x = ppl_bind_field(in, ppl_child(command, "x"));
+	const char *name = ppl_child(command, "name")->text;
+	const char *value = ppl_child(command, "value")->text;
+	List *cells = ppl_visible_fields(ppl_drop_field(in, x->name));
+	List *cell;
+
+	if (strcmp(name, value) == 0 || strcmp(name, x->name) == 0 || strcmp(value, x->name) == 0)
+		ppl_error(ERRCODE_DUPLICATE_COLUMN, command->location, "untable needs three different names");
+	if (cells == NIL)
+		ppl_error(ERRCODE_UNDEFINED_COLUMN, command->location, "untable needs a field besides \"%s\"", x->name);
+	in = ppl_numbered(in);
+	cell = ppl_expand(&in, cell_sets(cells));
+	in->order = lappend(list_copy(in->order), ppl_sort_key(lthird(cell), false));
+	in->order_is_total = true;
+	return ppl_project(ppl_filter(in, ppl_all_present(list_make1(lsecond(cell)))),
+					   list_make3(x, ppl_field(name, linitial(cell)), ppl_field(value, lsecond(cell))));
+}
+
 const PplCommandDef ppl_pivot_commands[] = {
-	{"xyseries", "[sep=string] [format=string] x name in (value, ...) data, ...", parse_xyseries, lower_xyseries,
+	{"xyseries", "[sep=string] [format=string] x name [in (value, ...)] data, ...", parse_xyseries, lower_xyseries,
 	 "Pivots: a row for each x, in order, and a column for each data field and value of name. A cell is the greatest "
 	 "data among its rows. With several data fields a column is named data, sep, value; format names it from $AGG$ "
-	 "and $VAL$ instead.",
+	 "and $VAL$ instead. With no list, which is not in OpenSearch, the values come from the data, sorted, and null is "
+	 "NULL; a view or prepared statement that later meets another value fails and names it.",
 	 "source=logs | stats count() as hits by url, status | xyseries url status in (\"200\", \"404\", \"500\") hits"},
+	{"untable", "x name value", parse_untable, lower_untable,
+	 "Undoes a pivot: a row for each field other than x that is not null, with the field's name and its value. Not in OpenSearch.",
+	 "source=hosts | head 2 | untable host property value"},
 	{NULL}};

@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "common/hashfn.h"
 #include "executor/executor.h"
 #include "parser/analyze.h"
 #include "rewrite/rewriteHandler.h"
@@ -19,13 +20,34 @@
 #include "plan/bind.h"
 #include "plan/probe.h"
 
+#define PROBE_TEXT "/* finding the columns of a PPL query */"
+
+typedef struct Label
+{
+	const char *text;
+	char status;
+} Label;
+
+#define SH_PREFIX labels
+#define SH_ELEMENT_TYPE Label
+#define SH_KEY_TYPE const char *
+#define SH_KEY text
+#define SH_HASH_KEY(table, key) hash_bytes((const unsigned char *) (key), strlen(key))
+#define SH_EQUAL(table, a, b) (strcmp(a, b) == 0)
+#define SH_SCOPE static inline
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
 typedef struct Probe
 {
 	DestReceiver receiver;
 	const PplSyntax *command;
 	const char *remedy;
 	MemoryContext context;
+	int most; /* labels that the command can use */
 	List *labels;
+	labels_hash *seen;
 } Probe;
 
 pg_noreturn static void
@@ -82,36 +104,70 @@ analyse(Probe *probe, PplRel *rel)
 	return query;
 }
 
+/* Returns false, which ends the query, once there are too many. */
 static bool
 receive_label(TupleTableSlot *slot, DestReceiver *receiver)
 {
 	Probe *probe = (Probe *) receiver;
-	bool is_null;
-	Datum label = slot_getattr(slot, 1, &is_null);
 	MemoryContext caller = MemoryContextSwitchTo(probe->context);
+	bool is_null;
+	Datum datum = slot_getattr(slot, 1, &is_null);
 
 	if (!is_null)
-		probe->labels = lappend(probe->labels, TextDatumGetCString(label));
+	{
+		char *label = TextDatumGetCString(datum);
+		bool found;
+
+		labels_insert(probe->seen, label, &found);
+		if (found)
+			pfree(label);
+		else
+			probe->labels = lappend(probe->labels, label);
+	}
 	MemoryContextSwitchTo(caller);
-	return true;
+	return list_length(probe->labels) <= probe->most;
+}
+
+static PlannedStmt *
+plan(Probe *probe, PplRel *rel, int options)
+{
+	return pg_plan_query(linitial(QueryRewrite(analyse(probe, rel))), PROBE_TEXT, options, NULL);
 }
 
 static void
-run(Probe *probe, Query *query, QueryEnvironment *environment)
+run(Probe *probe, PlannedStmt *statement, QueryEnvironment *environment)
 {
-	const char *source = psprintf("/* finding the columns of %s */", probe->command->text);
-	PlannedStmt *plan;
-	QueryDesc *execution;
+	QueryDesc *execution = CreateQueryDesc(statement, PROBE_TEXT, GetActiveSnapshot(), InvalidSnapshot,
+										   &probe->receiver, NULL, environment, 0);
 
-	PushActiveSnapshot(ActiveSnapshotSet() ? GetActiveSnapshot() : GetTransactionSnapshot());
-	plan = pg_plan_query(linitial(QueryRewrite(query)), source, CURSOR_OPT_PARALLEL_OK, NULL);
-	execution =
-		CreateQueryDesc(plan, source, GetActiveSnapshot(), InvalidSnapshot, &probe->receiver, NULL, environment, 0);
+	probe->labels = NIL;
+	probe->seen = labels_create(CurrentMemoryContext, 64, NULL);
 	ExecutorStart(execution, 0);
 	ExecutorRun(execution, ForwardScanDirection, 0);
 	ExecutorFinish(execution);
 	ExecutorEnd(execution);
 	FreeQueryDesc(execution);
+}
+
+/*
+ * Grouping is the fast way to find a few labels, but reads everything.  So where
+ * the planner expects too many, read "rows" one by one and stop once that is sure.
+ */
+static void
+find_labels(Probe *probe, PplRel *ranked, PplRel *rows)
+{
+	QueryEnvironment *environment = ranked->scope->compilation->pstate->p_queryEnv;
+	PlannedStmt *grouping;
+
+	probe->receiver = *None_Receiver;
+	probe->receiver.receiveSlot = receive_label;
+	probe->context = CurrentMemoryContext;
+	PushActiveSnapshot(ActiveSnapshotSet() ? GetActiveSnapshot() : GetTransactionSnapshot());
+	grouping = plan(probe, ppl_limit(ranked, probe->most + 1, 0), CURSOR_OPT_PARALLEL_OK);
+	if (rows != NULL && grouping->planTree->plan_rows > probe->most)
+		run(probe, plan(probe, rows, CURSOR_OPT_FAST_PLAN), environment);
+	if (list_length(probe->labels) <= probe->most)
+		run(probe, grouping, environment);
 	PopActiveSnapshot();
 }
 
@@ -123,7 +179,7 @@ ranked_labels(PplRel *rel, PplExpr *label, PplExpr *rank)
 	rel = ppl_aggregate(rel, list_make1(ppl_field("label", label)), list_make1(ppl_field("rank", least)));
 	rel = ppl_sort(ppl_order_by_keys(rel, 1, false),
 				   list_make1(ppl_sort_key(((PplField *) lsecond(rel->fields))->value, false)));
-	return ppl_project(ppl_limit(rel, MaxTupleAttributeNumber + 1, 0), list_copy_head(rel->fields, 1));
+	return ppl_project(rel, list_copy_head(rel->fields, 1));
 }
 
 /* It is a filter, so no pruning drops it; behind a fence, so it sees no row that the pipeline would have dropped. */
@@ -143,10 +199,73 @@ guard(PplRel *rel, PplExpr *label, const Probe *probe)
 List *
 ppl_probe(PplRel **rel, PplExpr *label, PplExpr *rank, const PplSyntax *command, const char *remedy)
 {
-	Probe probe = {*None_Receiver, command, remedy, CurrentMemoryContext};
+	Probe probe = {.command = command, .remedy = remedy, .most = MaxTupleAttributeNumber};
 
-	probe.receiver.receiveSlot = receive_label;
-	run(&probe, analyse(&probe, ranked_labels(*rel, label, rank)), (*rel)->scope->compilation->pstate->p_queryEnv);
+	find_labels(&probe, ranked_labels(*rel, label, rank), NULL);
 	*rel = guard(*rel, label, &probe);
+	return probe.labels;
+}
+
+/* The earliest part of the plan that gives a column the same set of values: a key has those of its input. */
+static PplRel *
+origin_of_values(PplRel *rel, PplExpr **value)
+{
+	PplNode *node = rel->node;
+
+	while ((*value)->kind == PPL_EXPR_COLUMN &&
+		   (node->kind == PPL_NODE_COMPUTE || node->kind == PPL_NODE_FENCE || node->kind == PPL_NODE_AGGREGATE))
+	{
+		int n = 0;
+
+		while (n < list_length(node->columns) && ((PplExpr *) list_nth(node->columns, n))->id != (*value)->id)
+			n++;
+		if (n < node->keys)
+			*value = list_nth(node->values, n);
+		else if (n < list_length(node->columns) || node->kind == PPL_NODE_AGGREGATE)
+			break;
+		node = node->input;
+	}
+	return ppl_copy_rel(&(PplRel){rel->scope, node});
+}
+
+PplExpr *
+ppl_value_label(PplExpr *value)
+{
+	return ppl_sql(ppl_type(PPL_STRING), "COALESCE($1, $2)", ppl_cast(value, ppl_type(PPL_STRING)),
+				   ppl_string(PPL_NULL_LABEL));
+}
+
+/* By value, with strings that hold numbers first and as numbers, and null last. */
+static PplRel *
+ranked_values(PplRel *rel, PplExpr *value)
+{
+	rel = ppl_order_by_keys(ppl_aggregate(rel, list_make1(ppl_field("value", value)), NIL), 1, false);
+	value = ((PplField *) linitial(rel->fields))->value;
+	if (value->type.kind == PPL_STRING)
+	{
+		PplSortKey *number = ppl_sort_key(ppl_cast(value, ppl_type(PPL_DOUBLE)), false);
+
+		number->nulls_first = false;
+		rel = ppl_sort(rel, list_make1(number));
+	}
+	return ppl_project(rel, list_make1(ppl_field("label", ppl_value_label(value))));
+}
+
+List *
+ppl_probe_values(PplRel **rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy)
+{
+	Probe probe = {.command = command, .remedy = remedy, .most = most};
+	PplExpr *early = value;
+	PplRel *origin = origin_of_values(*rel, &early);
+
+	/* Equal decimals or JSON numbers can be spelt differently, and each spelling is a label. */
+	if (early->type.kind == PPL_DECIMAL || early->type.kind == PPL_VARIANT || early->type.kind == PPL_OTHER)
+	{
+		origin = ppl_copy_rel(&(PplRel){(*rel)->scope, (*rel)->node});
+		early = ppl_cast(value, ppl_type(PPL_STRING));
+	}
+	find_labels(&probe, ranked_values(origin, early),
+				ppl_project(origin, list_make1(ppl_field("label", ppl_value_label(early)))));
+	*rel = guard(*rel, ppl_value_label(value), &probe);
 	return probe.labels;
 }

@@ -18,4 +18,11 @@
  */
 extern List *ppl_probe(PplRel **rel, PplExpr *label, PplExpr *rank, const PplSyntax *command, const char *remedy);
 
+/* The same for a scalar's values, in their order, as ppl_value_label() spells them.  It stops after more than "most".
+ */
+extern List *ppl_probe_values(PplRel **rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy);
+
+#define PPL_NULL_LABEL "NULL"
+extern PplExpr *ppl_value_label(PplExpr *value);
+
 #endif
