@@ -42,6 +42,12 @@ SELECT * FROM ppl('source=hits | chart count() by bytes span=50, @timestamp span
 SELECT * FROM ppl('source=hits | eval all = 1 | chart limit=1 usenull=false count(), avg(bytes), min(ms) over all by host');
 SELECT * FROM ppl('source=hits | eval all = 1 | sort - ms | chart limit=1 usenull=false count(), dc(url), p50(bytes), first(ms) over all by host');
 
+-- Values taken from JSON
+CREATE TABLE docs AS
+SELECT unnest(ARRAY['{"k": "a", "n": 9}', '{"k": "b", "n": 10}', '{"k": "c"}', '{"k": "d", "n": 2}']::jsonb[]) AS doc;
+SELECT * FROM ppl('source=docs | eval x = 1 | chart limit=1 max(doc.n), sum(doc.n) over x by doc.k');
+SELECT * FROM ppl('source=docs | eval x = 1 | chart limit=2 useother=false count(doc.n), avg(doc.n) over x by doc.k');
+
 -- The ranking and the result see the same rows.
 CREATE SEQUENCE draws;
 CREATE VIEW drawn AS SELECT 1 AS x, nextval('draws') AS n FROM generate_series(1, 4);

@@ -105,6 +105,12 @@ SELECT unnest('{0.10,NaN,0.20,0.30,NULL,NULL}'::numeric[]) AS exact,
        unnest('{b,a,C,d,NULL,NULL}'::text[]) AS word;
 SELECT * FROM ppl('source=amounts | streamstats window=2 sum(exact), sum(large), min(word), latest(word, large)');
 
+-- Values taken from JSON
+CREATE TABLE docs AS
+SELECT unnest(ARRAY['{"k": "a", "n": 9}', '{"k": "b", "n": 10}', '{"k": "c"}', '{"k": "d", "n": 2}']::jsonb[]) AS doc;
+SELECT * FROM ppl('source=docs | streamstats window=2 count(doc.n), sum(doc.n), avg(doc.n), max(doc.n)
+                   | eventstats min(doc.n) | fields - doc');
+
 -- A window may be longer than work_mem holds.
 CREATE TABLE falling AS SELECT -n AS n FROM generate_series(1, 20000) AS n;
 SET work_mem = '64kB';

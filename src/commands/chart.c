@@ -24,28 +24,30 @@ nth_value(const PplRel *rel, int n)
 	return ((PplField *) list_nth(rel->fields, n))->value;
 }
 
-/* A chart leaves out the rows that give no aggregate anything to work on.  NULL if there are none such. */
-static PplExpr *
-contributes(List *aggregates)
+/* A chart leaves out the rows that lack a key, of which there are up to two, or give no aggregate a value. */
+static PplRel *
+charted_rows(PplRel *in, const PplSyntax *command, List *keys)
 {
-	PplExpr *any = NULL;
+	List *required = list_copy_head(keys, ppl_child_bool(command, "usenull", true) ? 1 : 2);
+	PplExpr *contributes = NULL;
 
-	foreach_ptr(PplField, aggregate, aggregates)
+	in = ppl_filter(in, ppl_all_present(ppl_field_values(required)));
+	foreach_ptr(PplSyntax, term, ppl_children(command, "aggregate"))
 	{
-		PplExpr *present = ppl_all_present(aggregate->value->args);
+		List *args = ppl_child(term, "call")->children;
 
-		if (present == NULL)
-			return NULL;
-		any = ppl_or(any, present);
+		if (args == NIL)
+			return in;
+		contributes = ppl_or(contributes, ppl_all_present(ppl_bind_list(in, args)));
 	}
-	return any;
+	return ppl_filter(in, contributes);
 }
 
 /* The aggregates from whose results over parts of a group this one's can be had, or NIL. */
 static List *
 partial_results(PplExpr *call)
 {
-	static const char *const whole[] = {PPL_AGG_ROWS, PPL_AGG_COUNT, PPL_AGG_COUNT_IF, PPL_AGG_SUM,
+	static const char *const whole[] = {PPL_AGG_ROWS, PPL_AGG_COUNT, PPL_AGG_COUNT_IF, PPL_AGG_COUNT_SUM, PPL_AGG_SUM,
 										PPL_AGG_MIN,  PPL_AGG_MAX,   PPL_AGG_ANY_MIN,  PPL_AGG_ANY_MAX};
 
 	if (ppl_aggregate_is(call, PPL_AGG_AVG))
@@ -76,6 +78,7 @@ typedef struct Parts
 static List *
 inputs_of(const Parts *parts, PplExpr *call)
 {
+	call = ppl_aggregate_core(call);
 	return parts->partial ? partial_results(call) : call->args;
 }
 
@@ -86,7 +89,7 @@ share_parts(PplRel *in, List *keys, List *aggregates)
 	List *inputs = NIL;
 
 	foreach_ptr(PplField, aggregate, aggregates)
-		parts.partial &= partial_results(aggregate->value) != NIL;
+		parts.partial &= partial_results(ppl_aggregate_core(aggregate->value)) != NIL;
 	foreach_ptr(PplField, aggregate, aggregates)
 		foreach_ptr(PplExpr, input, inputs_of(&parts, aggregate->value))
 			inputs = lappend(inputs, ppl_field("part", input));
@@ -104,7 +107,7 @@ aggregates_over(const Parts *parts, const PplRel *reading)
 
 	foreach_ptr(PplField, aggregate, parts->aggregates)
 	{
-		PplExpr *call = aggregate->value;
+		PplExpr *call = ppl_aggregate_core(aggregate->value);
 		const char *template = parts->partial ? combining_template(call) : call->text;
 		List *args = NIL;
 
@@ -113,7 +116,8 @@ aggregates_over(const Parts *parts, const PplRel *reading)
 			args = lappend(args, ppl_is_invariant(input) ? input : nth_value(reading, column));
 			column++;
 		}
-		fields = lappend(fields, ppl_field(aggregate->name, ppl_sql_list(call->type, template, args)));
+		call = ppl_replace_core(aggregate->value, ppl_sql_list(call->type, template, args));
+		fields = lappend(fields, ppl_field(aggregate->name, call));
 	}
 	return fields;
 }
@@ -131,7 +135,8 @@ leading_series(const Parts *parts, const PplSyntax *command)
 	rel = ppl_filter(rel, ppl_all_present(list_make1(nth_value(rel, 1))));
 	rel = ppl_aggregate(rel, list_copy_head(rel->fields, 2), list_copy_head(aggregates_over(parts, rel), 1));
 	cell = nth_value(rel, 2);
-	cell = ppl_call(PPL_AGGREGATE, ppl_is_number(cell->type) ? "sum" : "count", list_make1(cell), command->location);
+	cell = ppl_call(PPL_AGGREGATE, ppl_is_number(cell->type) || cell->type.kind == PPL_VARIANT ? "sum" : "count",
+					list_make1(cell), command->location);
 	rel = ppl_aggregate(rel, list_make1(lsecond(rel->fields)), list_make1(ppl_field("total", cell)));
 	rank = ppl_sort_key(nth_value(rel, 1), limit == NULL || ppl_child(limit, "bottom") == NULL);
 	rank->nulls_first = false;
@@ -166,10 +171,7 @@ fold_series(PplRel *in, const PplSyntax *command, List *keys, List *aggregates)
 static PplRel *
 aggregate_cells(PplRel *in, const PplSyntax *command, List *keys, List *aggregates)
 {
-	List *required = list_copy_head(keys, ppl_child_bool(command, "usenull", true) ? 1 : 2);
-
 	ppl_tell_apart(keys, aggregates);
-	in = ppl_filter(in, ppl_and(ppl_all_present(ppl_field_values(required)), contributes(aggregates)));
 	if (list_length(keys) < 2 || ppl_child_int(command, "limit", DEFAULT_LIMIT) == 0)
 		return ppl_aggregate(in, keys, aggregates);
 	return fold_series(in, command, keys, aggregates);
@@ -283,8 +285,8 @@ lower_chart(PplRel *in, const PplSyntax *command)
 		key->value = ppl_bin_key(&in, key->value, split);
 		keys = lappend(keys, key);
 	}
-	return keep_backquotes(sort_cells(aggregate_cells(in, command, keys, aggregates), keys),
-						   ppl_children(command, "split"));
+	in = aggregate_cells(charted_rows(in, command, keys), command, keys, aggregates);
+	return keep_backquotes(sort_cells(in, keys), ppl_children(command, "split"));
 }
 
 /* timechart {option} terms {option} ["by" field] {option} */
@@ -392,7 +394,11 @@ lower_timechart(PplRel *in, const PplSyntax *command)
 	PplRel *rel;
 
 	span = span ? span : ppl_syntax(PPL_SYNTAX_SPAN, "1m", command->location);
-	keys = lcons(ppl_field(time->name, ppl_span(time->value, span)), ppl_bind_fields(in, ppl_children(command, "by")));
+	if (!ppl_is_temporal(time->value->type) && ppl_span_has_unit(span))
+		time->value = ppl_coerce(time->value, PPL_TIMESTAMP);
+	keys = lcons(time, ppl_bind_fields(in, ppl_children(command, "by")));
+	in = charted_rows(in, command, keys);
+	linitial(keys) = ppl_field(time->name, ppl_span(time->value, span));
 	rel = aggregate_cells(in, command, keys, aggregates);
 	if (ppl_child_bool(command, "cont", false))
 		rel = fill_gaps(rel, keys, aggregates, span);

@@ -79,6 +79,7 @@ before(PplWindow window)
 	return through(window);
 }
 
+/* An aggregate with no moving form is left to PostgreSQL. */
 static PplExpr *
 moving_aggregate(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
 {
@@ -89,7 +90,7 @@ moving_aggregate(PplRel **rel, const char *name, PplExpr *call, PplWindow window
 		if (ppl_aggregate_is(call, moving[i].aggregate))
 			return ppl_window(rel, name, ppl_sql_list(call->type, moving[i].substitute, args),
 							  (PplWindow){window.partition, window.order, PPL_FIRST_ROW, 0});
-	elog(ERROR, "aggregate \"%s\" has no moving form", call->text);
+	return ppl_window(rel, name, call, window);
 }
 
 /* An exact total over a sliding window is the difference of two running ones. */
@@ -232,7 +233,7 @@ over_last_rows(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
 {
 	if (ppl_aggregate_counts(call))
 		return total_between(rel, call, call, window);
-	if (ppl_aggregate_is(call, PPL_AGG_SUM) && call->type.kind != PPL_DOUBLE)
+	if (ppl_aggregate_is(call, PPL_AGG_SUM) && ((PplExpr *) linitial(call->args))->type.kind != PPL_DOUBLE)
 		return sliding_exact_sum(rel, call, window);
 	return moving_aggregate(rel, name, call, window);
 }
@@ -242,6 +243,8 @@ ppl_window_aggregate(PplRel **rel, const char *name, PplExpr *call, PplWindow wi
 {
 	bool whole = window.to == PPL_LAST_ROW;
 
+	if (call != ppl_aggregate_core(call))
+		return ppl_replace_core(call, ppl_window_aggregate(rel, name, ppl_aggregate_core(call), window));
 	call = settle_arguments(rel, call);
 	if (window.order == NIL && (!whole || (call->flags & PPL_NEEDS_ORDER)))
 	{

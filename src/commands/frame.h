@@ -11,7 +11,8 @@
 #define PPL_AGG_WEIGHTED_AVG "weighted_avg($1) OVER ()"
 
 /*
- * As ppl_window(), for any bound aggregate.  The window is a whole partition, or
+ * As ppl_window(), for any bound aggregate, though the result need not be a
+ * column.  The window is a whole partition, or
  * ends at the current row or the one before.  With no order of its own, it
  * follows the relation's.
  */

@@ -8,6 +8,7 @@
 #include "miscadmin.h"
 
 #include "commands/stats.h"
+#include "functions/aggregate.h"
 #include "functions/span.h"
 
 /* ("p" | "perc") number "(" value ")", with no space before the number */
@@ -217,9 +218,10 @@ check_options(PplRel *in, const PplSyntax *command, List *keys)
 		if (ppl_child_bool(command, "allnum", false) && call->children != NIL)
 		{
 			PplType given = ppl_bind(in, linitial(call->children))->type;
-			PplExpr *used = linitial(ppl_bind_aggregate(in, call)->args);
+			PplExpr *result = ppl_bind_aggregate(in, call);
 
-			if (ppl_is_number(used->type) && (given.kind == PPL_STRING || given.kind == PPL_VARIANT))
+			if (ppl_is_number(result->type) && !ppl_aggregate_counts(result) &&
+				(given.kind == PPL_STRING || given.kind == PPL_VARIANT))
 				refuse_option(ppl_child(command, "allnum"), term->text, "Convert the field to a number first.");
 		}
 		if (strcmp(ppl_child_text(command, "delim", " "), " ") != 0 &&

@@ -10,11 +10,35 @@
 #define LIST_LENGTH 100
 #define TAKE_LENGTH 10
 
+static bool
+is_core(const PplExpr *call)
+{
+	return call->args == NIL || !(((PplExpr *) linitial(call->args))->flags & PPL_HAS_AGGREGATE);
+}
+
+PplExpr *
+ppl_aggregate_core(PplExpr *call)
+{
+	while (!is_core(call))
+		call = linitial(call->args);
+	return call;
+}
+
+PplExpr *
+ppl_replace_core(PplExpr *call, PplExpr *core)
+{
+	if (is_core(call))
+		return core;
+	return ppl_sql_list(call->type, call->text,
+						lcons(ppl_replace_core(linitial(call->args), core), list_copy_tail(call->args, 1)));
+}
+
 bool
 ppl_aggregate_counts(const PplExpr *call)
 {
 	return ppl_aggregate_is(call, PPL_AGG_ROWS) || ppl_aggregate_is(call, PPL_AGG_COUNT) ||
-		   ppl_aggregate_is(call, PPL_AGG_COUNT_IF) || ppl_aggregate_is(call, PPL_AGG_DISTINCT);
+		   ppl_aggregate_is(call, PPL_AGG_COUNT_IF) || ppl_aggregate_is(call, PPL_AGG_COUNT_SUM) ||
+		   ppl_aggregate_is(call, PPL_AGG_DISTINCT);
 }
 
 PplExpr *

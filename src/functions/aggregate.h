@@ -2,8 +2,9 @@
  * aggregate.h
  *	  What a bound aggregate is, for commands that compute it in another way.
  *
- * Every aggregate lowers to one template over its converted arguments, the
- * value first, so the template says which it is.
+ * An aggregate lowers to one template over its converted arguments, the value
+ * first, so the template says which it is.  Conversions of its result may be
+ * wrapped around that core.
  */
 #ifndef PPL_AGGREGATE_H
 #define PPL_AGGREGATE_H
@@ -13,6 +14,7 @@
 #define PPL_AGG_ROWS "count(*) OVER ()"
 #define PPL_AGG_COUNT "count($1) OVER ()"
 #define PPL_AGG_COUNT_IF "count(*) FILTER (WHERE $1) OVER ()"
+#define PPL_AGG_COUNT_SUM "COALESCE(sum($1) OVER (), 0)" /* $1 is each row's own count */
 #define PPL_AGG_DISTINCT "count(DISTINCT $1) OVER ()"
 #define PPL_AGG_SUM "sum($1) OVER ()"
 #define PPL_AGG_AVG "avg($1) OVER ()"
@@ -39,6 +41,10 @@ ppl_aggregate_is(const PplExpr *call, const char *template)
 {
 	return strcmp(call->text, template) == 0;
 }
+
+/* The aggregate without the conversions of its result, and those conversions applied to something else. */
+extern PplExpr *ppl_aggregate_core(PplExpr *call);
+extern PplExpr *ppl_replace_core(PplExpr *call, PplExpr *core);
 
 /* Is it 0 over no rows, where the others are null? */
 extern bool ppl_aggregate_counts(const PplExpr *call);
