@@ -137,6 +137,8 @@ ppl_sql_list(PplType type, const char *template, List *args)
 
 	if (strstr(template, ") OVER "))
 		expr->flags |= PPL_HAS_AGGREGATE | (strstr(template, ") OVER ordered") ? PPL_NEEDS_ORDER : 0);
+	if (strstr(template, "(DISTINCT "))
+		expr->flags |= PPL_SORTS_INPUT;
 	ppl_template_uses(expr, uses);
 	foreach_ptr(PplExpr, arg, args)
 	{

@@ -218,7 +218,7 @@ ppl_expand(PplRel **rel, List *sets)
 PplRel *
 ppl_aggregate(PplRel *in, List *keys, List *aggregates)
 {
-	bool needs_order = false;
+	int flags = 0;
 	List *fields = NIL;
 	PplRel *rel;
 
@@ -227,11 +227,11 @@ ppl_aggregate(PplRel *in, List *keys, List *aggregates)
 		PplField *own = ppl_copy_field(field);
 
 		own->value = hoist_volatile(&in, field->value);
-		needs_order |= (own->value->flags & PPL_NEEDS_ORDER) != 0;
+		flags |= own->value->flags;
 		fields = lappend(fields, own);
 	}
 	/* Grouping may sort, and PostgreSQL's sort is not stable. */
-	if (needs_order && keys != NIL && in->order == NIL)
+	if ((flags & PPL_NEEDS_ORDER) && (keys != NIL || (flags & PPL_SORTS_INPUT)) && in->order == NIL)
 		in = ppl_numbered(in);
 
 	rel = add_node(&(PplRel){.scope = in->scope, .node = in->node}, PPL_NODE_AGGREGATE);
