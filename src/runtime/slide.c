@@ -46,7 +46,7 @@ argument(WindowObject window, int n, int64 row)
 	if (offset == 0)
 		result.value = WinGetFuncArgCurrent(window, n, &result.isnull);
 	else
-		result.value = WinGetFuncArgInPartition(window, n, (int) Max(offset, INT_MIN), WINDOW_SEEK_CURRENT, false,
+		result.value = WinGetFuncArgInPartition(window, n, (int) Max(offset, PG_INT32_MIN), WINDOW_SEEK_CURRENT, false,
 												&result.isnull, NULL);
 	return result;
 }
