@@ -16,6 +16,7 @@ INSERT INTO hits VALUES
 SELECT * FROM ppl('source=hits | timechart span=1h count()');
 SELECT * FROM ppl('source=hits | timechart span=2h count() by host');
 SELECT * FROM ppl('source=hits | timechart span=1d limit=0 count() by host');
+SELECT * FROM ppl('source=hits | timechart span=1d limit=0 nullstr="none" count() by host');
 SELECT * FROM ppl('source=hits | timechart span=1d limit=1 useother=f count() by host');
 SELECT * FROM ppl('source=hits | timechart span=1d limit=1 useother=f usenull=t nullstr="none" count() by host');
 SELECT * FROM ppl('source=hits | eval at = @timestamp | head 2 | timechart timefield=at max(ms)');

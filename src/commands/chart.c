@@ -382,6 +382,15 @@ divide_rates(PplRel *rel, List *terms, const PplSyntax *span)
 	return ppl_project(rel, fields);
 }
 
+/* With no limit the series are otherwise left as they are. */
+static void
+name_null_series(PplField *series, const char *name)
+{
+	PplExpr *text = ppl_cast(series->value, ppl_type(PPL_STRING));
+
+	series->value = ppl_sql(text->type, "coalesce($1, $2)", text, ppl_string(name));
+}
+
 static PplRel *
 lower_timechart(PplRel *in, const PplSyntax *command)
 {
@@ -399,6 +408,8 @@ lower_timechart(PplRel *in, const PplSyntax *command)
 	keys = lcons(time, ppl_bind_fields(in, ppl_children(command, "by")));
 	in = charted_rows(in, command, keys);
 	linitial(keys) = ppl_field(time->name, ppl_span(time->value, span));
+	if (list_length(keys) == 2 && ppl_child(command, "nullstr") && ppl_child_int(command, "limit", DEFAULT_LIMIT) == 0)
+		name_null_series(lsecond(keys), ppl_child(command, "nullstr")->text);
 	rel = aggregate_cells(in, command, keys, aggregates);
 	if (ppl_child_bool(command, "cont", false))
 		rel = fill_gaps(rel, keys, aggregates, span);
@@ -419,7 +430,7 @@ const PplCommandDef ppl_chart_commands[] = {
 	 "... [over field [bin options]] [by field [bin options]]",
 	 parse_chart, lower_chart,
 	 "Aggregates by one field or two; \"by a, b\" is \"over a by b\". The values of the second are series. The 10 with "
-	 "the greatest totals are kept, or all if limit is 0; the rest become OTHER, and a null one NULL. useother=false "
-	 "drops both of those. Several aggregates, of which the first ranks the series: Not in OpenSearch.",
+	 "the greatest totals are kept; the rest become OTHER, and a null one NULL. useother=false "
+	 "drops both of those, and limit=0 leaves all series as they are. Several aggregates, of which the first ranks the series: Not in OpenSearch.",
 	 "source=logs | chart limit=1 count() over url by status"},
 	{NULL}};
