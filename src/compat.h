@@ -6,6 +6,8 @@
 #ifndef PPL_COMPAT_H
 #define PPL_COMPAT_H
 
+#include <limits.h> /* older servers' headers bring it in */
+
 #if PG_VERSION_NUM >= 160000
 #include "nodes/queryjumble.h"
 #include "varatt.h"
