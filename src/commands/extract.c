@@ -134,7 +134,7 @@ bind_sed(PplExpr *subject, const PplSyntax *script)
 		report_bad_sed(script);
 
 	if (flags[strspn(flags, "0123456789")] == '\0')
-		occurrence = (int) Min(strtod(flags, NULL), INT_MAX);
+		occurrence = (int) Min(strtod(flags, NULL), PG_INT32_MAX);
 	else if (flags[strspn(flags, "gi")] != '\0')
 		report_bad_sed(script);
 	if (strchr(flags, 'i'))

@@ -5,8 +5,8 @@
  * Compiled code cannot be interrupted, except in a callout, and callouts are
  * slow.  So a match is first tried without them, under a limit that keeps it
  * short whatever the pattern, and tried again with them if that does not settle
- * it.  Subjects that are all ASCII get code that need not decode UTF-8.  Each of
- * the four variants is compiled when it is first needed.
+ * it.  Subjects that are all ASCII get code that need not decode UTF-8.  Each
+ * variant is compiled when it is first needed.
  */
 #include "postgres.h"
 
@@ -43,10 +43,21 @@
 /* A batch computes one group for all its rows before the next, so that many matches must be remembered. */
 #define MEMO_ENTRIES 512
 
+/* Compiling to machine code pays once this much text has been searched. */
+#define JIT_AFTER_BYTES 512
+#define INTERPRETER_SLOWDOWN 8
+
 /* PCRE2 takes nothing much longer. */
 #define MAX_PATTERN_LENGTH (256 * 1024)
 
-#define VARIANTS ((PPL_FOR_ASCII | PPL_FOR_CALLOUTS) + 1)
+#define VARIANTS ((PPL_FOR_ASCII | PPL_FOR_CALLOUTS | PPL_FOR_LONG) + 1)
+
+typedef struct Variant
+{
+	pcre2_code *code;
+	int64 bytes; /* of subjects, until it was offered to the JIT compiler */
+	bool jitted;
+} Variant;
 
 struct PplRegex
 {
@@ -59,8 +70,7 @@ struct PplRegex
 	bool pinned;
 	List *names;
 
-	pcre2_code *code[VARIANTS];
-	bool jitted[VARIANTS];
+	Variant variants[VARIANTS];
 	pcre2_match_context *limits;
 	pcre2_match_data *match;
 	pcre2_jit_stack *stack;
@@ -88,11 +98,11 @@ error_text(int error)
 }
 
 static PplTranslation
-translate_within_limit(const char *pattern, int variant)
+translate_within_limit(const char *pattern, int purpose)
 {
 	if (strlen(pattern) > MAX_PATTERN_LENGTH)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED), errmsg("regular expression is too large"));
-	return ppl_translate_regex(pattern, variant);
+	return ppl_translate_regex(pattern, purpose);
 }
 
 /* The result is in malloc()'s memory. */
@@ -120,26 +130,13 @@ ppl_check_regex(const char *pattern)
 }
 
 static void
-compile_variant(PplRegex *regex, int variant)
-{
-	PplTranslation translation = translate_within_limit(regex->pattern, variant);
-	const char *pattern = translation.pattern;
-
-	if (regex->extent == PPL_MATCH_WHOLE)
-		pattern = psprintf("\\A(?:%s)\\z", pattern);
-	regex->code[variant] = compile(pattern, translation.wide);
-	/* Where there is no JIT compiler, or no executable memory, the interpreter serves. */
-	regex->jitted[variant] = pcre2_jit_compile(regex->code[variant], PCRE2_JIT_COMPLETE) == 0;
-}
-
-static void
 release(void *arg)
 {
 	PplRegex *regex = arg;
 
 	dlist_delete(&regex->link);
 	for (int i = 0; i < VARIANTS; i++)
-		pcre2_code_free(regex->code[i]);
+		pcre2_code_free(regex->variants[i].code);
 	pcre2_match_context_free(regex->limits);
 	pcre2_match_data_free(regex->match);
 	pcre2_jit_stack_free(regex->stack);
@@ -164,31 +161,50 @@ allocated(void *pointer)
 static PplRegex *
 make_regex(dlist_head *list, const char *pattern, int length, PplExtent extent, MemoryContext parent)
 {
-	List *names = translate_within_limit(pnstrdup(pattern, length), 0).names;
 	MemoryContext context = AllocSetContextCreate(parent, "ppl regular expression", ALLOCSET_SMALL_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	PplRegex *regex = palloc0(sizeof(PplRegex));
 
 	regex->context = context;
 	regex->pattern = pnstrdup(pattern, length);
+	regex->length = length;
 	regex->extent = extent;
 	regex->pinned = list == &pinned;
-	foreach_ptr(char, name, names)
-		regex->names = lappend(regex->names, name ? pstrdup(name) : NULL);
 	MemoryContextSwitchTo(caller);
 
-	/* No search finds it until it is complete. */
-	regex->length = -1;
 	regex->release = (MemoryContextCallback){release, regex};
 	MemoryContextRegisterResetCallback(context, &regex->release);
 	dlist_push_head(list, &regex->link);
+	return regex;
+}
 
-	regex->limits = allocated(pcre2_match_context_create(NULL));
-	regex->match = allocated(pcre2_match_data_create(list_length(names) + 1, NULL));
+/* What all variants need. */
+static void
+prepare(PplRegex *regex, List *names)
+{
+	MemoryContext caller = MemoryContextSwitchTo(regex->context);
+
+	regex->names = NIL;
+	foreach_ptr(char, name, names)
+		regex->names = lappend(regex->names, name ? pstrdup(name) : NULL);
+	MemoryContextSwitchTo(caller);
+	if (regex->limits == NULL)
+		regex->limits = allocated(pcre2_match_context_create(NULL));
 	pcre2_set_callout(regex->limits, callout, NULL);
 	pcre2_set_heap_limit(regex->limits, MAX_STACK_KB);
-	regex->length = length;
-	return regex;
+	regex->match = allocated(pcre2_match_data_create(list_length(names) + 1, NULL));
+}
+
+static pcre2_code *
+compile_variant(PplRegex *regex, int purpose)
+{
+	PplTranslation translation = translate_within_limit(regex->pattern, purpose);
+
+	if (regex->match == NULL)
+		prepare(regex, translation.names);
+	if (regex->extent == PPL_MATCH_WHOLE)
+		translation.pattern = psprintf("\\A(?:%s)\\z", translation.pattern);
+	return compile(translation.pattern, translation.wide);
 }
 
 static PplRegex *
@@ -243,28 +259,41 @@ ppl_regex_names(const PplRegex *regex)
 }
 
 static int
-run(PplRegex *regex, int variant, int from, double steps)
+run(PplRegex *regex, int purpose, int from, double steps)
 {
-	if (unlikely(regex->code[variant] == NULL))
-		compile_variant(regex, variant);
+	Variant *variant = &regex->variants[purpose];
+
+	if (unlikely(variant->bytes < JIT_AFTER_BYTES))
+	{
+		if (variant->code == NULL)
+			variant->code = compile_variant(regex, purpose);
+		/* The interpreter serves until then, and for good if the system allows no JIT compiler. */
+		variant->bytes += regex->subject_length + 1;
+		if (variant->bytes >= JIT_AFTER_BYTES)
+			variant->jitted = pcre2_jit_compile(variant->code, PCRE2_JIT_COMPLETE) == 0;
+	}
+	if (!variant->jitted && !(purpose & PPL_FOR_CALLOUTS))
+		steps /= INTERPRETER_SLOWDOWN;
 	pcre2_set_match_limit(regex->limits, (uint32) Min(steps, PG_INT32_MAX));
-	return (regex->jitted[variant] ? pcre2_jit_match : pcre2_match)(regex->code[variant], (PCRE2_SPTR) regex->subject,
-																	regex->subject_length, from, PCRE2_NO_UTF_CHECK,
-																	regex->match, regex->limits);
+	return (variant->jitted ? pcre2_jit_match : pcre2_match)(variant->code, (PCRE2_SPTR) regex->subject,
+															 regex->subject_length, from, PCRE2_NO_UTF_CHECK,
+															 regex->match, regex->limits);
 }
 
 static int
-run_with_callouts(PplRegex *regex, int variant, int from)
+run_with_callouts(PplRegex *regex, int purpose, int from)
 {
 	int length = regex->subject_length;
 	double steps = MAX_STEPS + (double) length * STEPS_PER_BYTE;
-	int result = run(regex, variant | PPL_FOR_CALLOUTS, from, steps);
+	int result;
 
+	purpose |= PPL_FOR_CALLOUTS | ((double) length * length > UNCHECKED_WORK ? PPL_FOR_LONG : 0);
+	result = run(regex, purpose, from, steps);
 	if (result == PCRE2_ERROR_JIT_STACKLIMIT && regex->stack == NULL)
 	{
 		regex->stack = allocated(pcre2_jit_stack_create(1024, MAX_STACK_KB * (size_t) 1024, NULL));
 		pcre2_jit_stack_assign(regex->limits, NULL, regex->stack);
-		result = run(regex, variant | PPL_FOR_CALLOUTS, from, steps);
+		result = run(regex, purpose, from, steps);
 	}
 	if (result < PCRE2_ERROR_NOMATCH)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -282,14 +311,14 @@ search(PplRegex *regex, int from)
 	/* PCRE2 counts steps afresh from each starting point, and one step can cross the whole subject. */
 	double starts = regex->extent == PPL_MATCH_WHOLE ? 1 : length - from + 1;
 	double steps = UNCHECKED_WORK / (starts * (length + Min(regex->length, 256) + 1));
-	int variant = regex->ascii ? PPL_FOR_ASCII : 0;
+	int purpose = regex->ascii ? PPL_FOR_ASCII : 0;
 	int result = PCRE2_ERROR_MATCHLIMIT;
 
 	CHECK_FOR_INTERRUPTS();
 	if (steps >= MIN_UNCHECKED_STEPS)
-		result = run(regex, variant, from, steps);
+		result = run(regex, purpose, from, steps);
 	if (result < PCRE2_ERROR_NOMATCH)
-		result = run_with_callouts(regex, variant, from);
+		result = run_with_callouts(regex, purpose, from);
 	regex->found = Max(result, 0);
 	regex->offsets = pcre2_get_ovector_pointer(regex->match);
 	return result > 0;

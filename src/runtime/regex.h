@@ -40,7 +40,7 @@ extern bool ppl_regex_test(PplRegex *regex, const char *subject, int length);
 extern bool ppl_regex_first(PplRegex *regex, const text *subject);
 extern bool ppl_regex_next(PplRegex *regex);
 
-/* As ppl_check_regex() gives them. */
+/* After a search, as ppl_check_regex() gives them. */
 extern List *ppl_regex_names(const PplRegex *regex);
 
 /* A group of the latest match, 0 for all of it; NULL or false if the group took no part. */

@@ -21,9 +21,12 @@
 #define ANY_CHARACTER "(?s:.)"
 #define UNICODE_WORD "\\p{L}\\p{Nl}\\p{M}\\p{Nd}\\p{Pc}\\x{200c}\\x{200d}"
 
-/* Callouts follow what has matched.  These bound the work of failing, which reaches none of them. */
+/* These bound the work of failing, where that would reach no callout. */
 #define ALTERNATIVES_PER_CALLOUT 32
 #define MAX_UNCHECKED_COUNT 32
+
+#define MAX_DEPTH 100
+#define QUOTED_BYTES 30
 
 /* In the order of FLAG_LETTERS. */
 #define FLAG_LETTERS "idmsuxU"
@@ -42,7 +45,9 @@ typedef struct Translator
 	bool quoting; /* between \Q and \E */
 	int flags;
 	int purpose;
-	bool chosen; /* a choice among alternatives has been written */
+	int depth;
+	bool repeated; /* a repetition has been written */
+	bool chosen;   /* a choice among alternatives has been written */
 	List *names;
 	bool wide;
 	StringInfoData out;
@@ -98,12 +103,21 @@ static void translate_alternatives(Translator *t);
 pg_noreturn static void
 refuse(const Translator *t, const char *reason)
 {
-	int position = 0;
+	const char *from = t->start;
 
-	for (const char *s = t->start; s < t->s; s += pg_utf_mblen((const unsigned char *) s))
-		position++;
+	while (t->s - from > QUOTED_BYTES)
+		from += pg_utf_mblen((const unsigned char *) from);
 	ereport(ERROR, errcode(ERRCODE_INVALID_REGULAR_EXPRESSION), errmsg("invalid regular expression: %s", reason),
-			errdetail("The fault is near character %d of the pattern.", Max(position, 1)));
+			t->s > from ? errdetail("This was found after \"%s%s\".", from > t->start ? "..." : "",
+									pg_any_to_server(pnstrdup(from, t->s - from), t->s - from, PG_UTF8))
+						: 0);
+}
+
+static void
+descend(Translator *t)
+{
+	if (++t->depth > MAX_DEPTH)
+		refuse(t, "it is nested too deeply");
 }
 
 static bool
@@ -374,7 +388,7 @@ read_class(Translator *t)
 	char *first;
 	StringInfoData tests;
 
-	check_stack_depth();
+	descend(t);
 	first = read_union(t, true);
 	initStringInfo(&tests);
 	while (take(t, "&&"))
@@ -385,6 +399,7 @@ read_class(Translator *t)
 			appendStringInfo(&tests, "(?=%s)", next);
 	}
 	t->s++;
+	t->depth--;
 	if (tests.len > 0)
 		first = psprintf("(?:%s%s)", tests.data, first);
 	pfree(tests.data);
@@ -533,11 +548,12 @@ at_quantifier(Translator *t)
 	return at(t, "*") || at(t, "+") || at(t, "?") || at(t, "{");
 }
 
-/* ("*" | "+" | "?" | "{" digits ["," [digits]] "}") ["?" | "+"], for the output from "operand" on */
-static void
-translate_quantifier(Translator *t, int operand)
+/* ("*" | "+" | "?" | "{" digits ["," [digits]] "}") ["?" | "+"] */
+static char *
+read_quantifier(Translator *t)
 {
 	const char *start = t->s;
+	char *count;
 
 	if (*t->s++ == '{')
 	{
@@ -547,18 +563,33 @@ translate_quantifier(Translator *t, int operand)
 		if (t->s == start + 1 || !skip(t, "}"))
 			refuse(t, "malformed repetition count; a literal brace is written \\{");
 	}
-	if (*start == '{' && strtod(start + 1, NULL) > MAX_UNCHECKED_COUNT)
-	{
-		char *repeated = pstrdup(t->out.data + operand);
+	count = pnstrdup(start, t->s - start);
+	return take(t, "?") || take(t, "+") ? psprintf("%s%c", count, t->s[-1]) : count;
+}
 
-		t->out.len = operand;
+/*
+ * Repeat the output from "start" on.  A callout comes before each pass through a
+ * group, and before each run of characters but the first.  There it would be
+ * reached from every starting point, and defeat PCRE2's ways of skipping them.
+ */
+static void
+translate_quantifier(Translator *t, int start, bool is_group)
+{
+	const char *quantifier = read_quantifier(t);
+	const char *operand = pstrdup(t->out.data + start);
+	bool is_long = (t->purpose & PPL_FOR_LONG) != 0;
+
+	t->out.len = start;
+	if (is_group && (t->purpose & PPL_FOR_CALLOUTS))
+		appendStringInfo(&t->out, "(?:(?C)%s)%s", operand, quantifier);
+	else if (t->repeated || (is_long && strtod(quantifier + 1, NULL) > MAX_UNCHECKED_COUNT))
+	{
 		write_callout(t);
-		appendStringInfoString(&t->out, repeated);
+		appendStringInfo(&t->out, "%s%s", operand, quantifier);
 	}
-	appendBinaryStringInfo(&t->out, start, t->s - start);
-	if (take(t, "?") || take(t, "+"))
-		appendStringInfoChar(&t->out, t->s[-1]);
-	write_callout(t);
+	else
+		appendStringInfo(&t->out, "%s%s%s", operand, quantifier, is_long ? "(?C)" : "");
+	t->repeated = true;
 }
 
 /* After "(?": {flag} ["-" {flag}].  Writes the one option that is left to PCRE2. */
@@ -622,11 +653,10 @@ translate_alternatives(Translator *t)
 {
 	int alternatives = 0;
 
-	check_stack_depth();
+	descend(t);
 	while (!at(t, ")") && *t->s != '\0')
 	{
-		bool repeatable = false;
-		int operand = t->out.len;
+		int start = t->out.len;
 
 		if (at_quantifier(t))
 			refuse(t, psprintf("%c has nothing to repeat; the character itself is written \\%c", *t->s, *t->s));
@@ -638,18 +668,21 @@ translate_alternatives(Translator *t)
 				write_callout(t);
 		}
 		else if (take(t, "("))
-			repeatable = translate_group(t);
+		{
+			if (translate_group(t) && at_quantifier(t))
+				translate_quantifier(t, start, true);
+		}
 		else
 		{
 			translate_atom(t);
-			repeatable = true;
+			if (at_quantifier(t))
+				translate_quantifier(t, start, false);
 		}
-		if (repeatable && at_quantifier(t))
-			translate_quantifier(t, operand);
 	}
 	if (alternatives > 0)
 		end_alternative(t);
 	t->chosen |= alternatives > 0;
+	t->depth--;
 }
 
 PplTranslation

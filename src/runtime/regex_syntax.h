@@ -11,7 +11,8 @@
 
 /* What a translation is for. */
 #define PPL_FOR_ASCII 0x01    /* subjects that are all ASCII, if the pattern is too */
-#define PPL_FOR_CALLOUTS 0x02 /* a callout wherever backtracking resumes */
+#define PPL_FOR_CALLOUTS 0x02 /* the work between callouts is at most quadratic in the subject's length */
+#define PPL_FOR_LONG 0x04     /* with that, it is linear */
 
 typedef struct PplTranslation
 {
