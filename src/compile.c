@@ -10,6 +10,7 @@
 #include "compile.h"
 #include "emit/emit.h"
 #include "plan/bind.h"
+#include "settings.h"
 
 /* A variant reaches the client as text, without JSON's quotes. */
 static PplRel *
@@ -39,21 +40,48 @@ lower_query(const PplSyntax *pipeline, PplCompilation *compilation)
 	return present(rel);
 }
 
+/* One row more than the limit is let through to the test, which warns if it comes. */
+static PplRel *
+cap_size(PplRel *rel)
+{
+	PplExpr *position;
+
+	if (ppl_size_limit == 0)
+		return rel;
+	rel = ppl_limit(rel, (int64) ppl_size_limit + 1, 0);
+	position = ppl_row_number(&rel, NIL);
+	return ppl_filter(rel, ppl_test("ppl.within_size_limit($1, $2)", position, ppl_int(ppl_size_limit)));
+}
+
+PplRel *
+ppl_plan(const char *text, ParseState *scope)
+{
+	PplCompilation *compilation = palloc0(sizeof(PplCompilation));
+	ErrorContextCallback source;
+	PplRel *rel;
+
+	compilation->pstate = scope;
+	ppl_begin_source(&source, text);
+	rel = lower_query(ppl_parse(text), compilation);
+	ppl_end_source(&source);
+	return rel;
+}
+
+Query *
+ppl_analyse(PplRel *plan, const char *text)
+{
+	const PplCompilation *compilation = plan->scope->compilation;
+	Query *query;
+
+	compilation->pstate->p_sourcetext = text;
+	query = parse_sub_analyze((Node *) ppl_emit(plan), compilation->pstate, NULL, false, true);
+	/* What a wildcard matches depends on the role, and this flag has the plan cache watch for a change of role. */
+	query->hasRowSecurity = compilation->matches_tables;
+	return query;
+}
+
 Query *
 ppl_compile(const char *text, ParseState *scope)
 {
-	PplCompilation compilation = {scope};
-	ErrorContextCallback source;
-	SelectStmt *select;
-	Query *query;
-
-	ppl_begin_source(&source, text);
-	select = ppl_emit(lower_query(ppl_parse(text), &compilation));
-	ppl_end_source(&source);
-
-	scope->p_sourcetext = text;
-	query = parse_sub_analyze((Node *) select, scope, NULL, false, true);
-	/* What a wildcard matches depends on the role, and this flag has the plan cache watch for a change of role. */
-	query->hasRowSecurity = compilation.matches_tables;
-	return query;
+	return ppl_analyse(cap_size(ppl_plan(text, scope)), text);
 }

@@ -17,4 +17,8 @@
  */
 extern Query *ppl_compile(const char *text, ParseState *scope);
 
+/* The same in two steps, without ppl.size_limit. */
+extern struct PplRel *ppl_plan(const char *text, ParseState *scope);
+extern Query *ppl_analyse(struct PplRel *plan, const char *text);
+
 #endif

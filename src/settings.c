@@ -13,6 +13,7 @@
 #include "settings.h"
 
 int ppl_max_match_limit = 10;
+int ppl_size_limit = 0;
 
 static char *timezone_setting;
 static char *geoip_table_setting;
@@ -39,6 +40,13 @@ static void
 assign_max_match_limit(int value, void *extra)
 {
 	if (value != ppl_max_match_limit)
+		ResetPlanCache();
+}
+
+static void
+assign_size_limit(int value, void *extra)
+{
+	if (value != ppl_size_limit)
 		ResetPlanCache();
 }
 
@@ -73,4 +81,7 @@ ppl_settings_init(void)
 	DefineCustomIntVariable("ppl.max_match_limit", "Sets the most matches that rex may be asked for.",
 							"max_match=0 asks for this many.", &ppl_max_match_limit, 10, 1, PG_INT32_MAX, PGC_USERSET,
 							0, NULL, assign_max_match_limit, NULL);
+	DefineCustomIntVariable("ppl.size_limit", "Sets the most rows that a PPL query gives.",
+							"A result that is cut raises a warning. 0 means no limit.", &ppl_size_limit, 0, 0,
+							PG_INT32_MAX, PGC_USERSET, 0, NULL, assign_size_limit, NULL);
 }

@@ -99,6 +99,7 @@ extern PplSyntax *ppl_parse_call(PplParser *p);
 
 /* pipeline.c */
 extern PplSyntax *ppl_parse(const char *text);
+extern PplSyntax *ppl_parse_pipeline(PplParser *p);
 extern PplSyntax *ppl_parse_subsearch(PplParser *p);
 extern PplSyntax *ppl_parse_subpipeline(PplParser *p);
 

@@ -89,6 +89,13 @@ parse_bracketed(PplParser *p, PplRule first)
 	return pipeline;
 }
 
+/* A pipeline with a source of its own, which takes every command that follows */
+PplSyntax *
+ppl_parse_pipeline(PplParser *p)
+{
+	return parse_pipeline(p, parse_first_command);
+}
+
 /* "[" pipeline "]", which has a source of its own */
 PplSyntax *
 ppl_parse_subsearch(PplParser *p)
@@ -111,7 +118,7 @@ ppl_parse(const char *text)
 	PplSyntax *pipeline;
 
 	ppl_scan_from(&parser, 0);
-	pipeline = parse_pipeline(&parser, parse_first_command);
+	pipeline = ppl_parse_pipeline(&parser);
 	ppl_accept(&parser, ";");
 	if (parser.token.kind != PPL_TOKEN_END)
 		ppl_expected(&parser, "the end of the query");
