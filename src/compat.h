@@ -63,8 +63,10 @@
 #define ppl_pathkey_descends(key) ((key)->pk_strategy == BTGreaterStrategyNumber)
 #define ppl_inherit_disabled_nodes(path, child) ((void) 0)
 #define ppl_copy_sort_direction(to, from) ((void) 0)
+#define ppl_index_instrument(scan)
 #include "commands/explain.h"
 #else
+#define ppl_index_instrument(scan) &(scan)->iss_Instrument, /* an argument of index_beginscan() */
 #define ppl_pathkey_descends(key) ((key)->pk_cmptype == COMPARE_GT)
 #define ppl_inherit_disabled_nodes(path, child) ((path)->disabled_nodes = (child)->disabled_nodes)
 #define ppl_copy_sort_direction(to, from) ((to)->reverse_sort = (from)->reverse_sort)

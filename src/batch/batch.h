@@ -15,11 +15,14 @@
 
 #define PPL_BATCH_ROWS 256
 
+static inline void
+ppl_prefetch(const void *address)
+{
 #ifdef __GNUC__
-#define ppl_prefetch(address) __builtin_prefetch(address)
-#else
-#define ppl_prefetch(address) ((void) 0)
+	__builtin_prefetch(address);
+	__asm__ __volatile__(""); /* or GCC drops a function that does nothing but prefetch */
 #endif
+}
 
 /* A column of a batch.  Only the positions that were asked for hold anything. */
 typedef struct PplVector
@@ -97,7 +100,7 @@ extern void ppl_input_rescan(PplInput *input);
 
 /* scan.c: the BatchScan node */
 extern void ppl_scan_register(void);
-extern Plan *ppl_scan_plan(Scan *seqscan);
+extern Plan *ppl_scan_plan(Scan *scan);
 extern bool ppl_scan_send_batches(PlanState *node, bool enable, List *relays);
 extern PplBatch *ppl_scan_batch_of(TupleTableSlot *slot);
 
@@ -118,6 +121,7 @@ extern List *ppl_batch_compile_list(List *exprs, PlanState *parent);
 extern const PplVector *ppl_batch_eval(PplBatchExpr *expr, PplBatch *batch, const PplRows *rows);
 extern void ppl_batch_eval_list(List *exprs, PplBatch *batch, const PplRows *rows, const PplVector **results);
 extern void ppl_batch_filter(PplBatchExpr *condition, PplBatch *batch, PplRows *rows);
+extern void ppl_batch_forget(List *exprs);
 extern void ppl_check_execute(Oid function, Oid role, ObjectType kind);
 
 /* table.c: a hash table from keys to a payload of fixed size; null equals null */

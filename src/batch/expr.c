@@ -46,6 +46,8 @@ typedef struct ValueSet
 	bool has_null;
 } ValueSet;
 
+static PplBatchExpr *compile(Expr *source, PlanState *parent);
+
 static inline const PplVector *
 eval(PplBatchExpr *expr, PplBatch *batch, const PplRows *rows)
 {
@@ -293,7 +295,11 @@ make_expr(Expr *source, PplEvaluator evaluator, List *args, PlanState *parent)
 
 	expr->eval = evaluator;
 	expr->source = source;
-	expr->args = ppl_batch_compile_list(args, parent);
+	foreach_ptr(Expr, arg, args)
+	{
+		expr->args = lappend(expr->args, compile(arg, parent));
+		expr->costly |= ((PplBatchExpr *) llast(expr->args))->costly;
+	}
 	if (evaluator != eval_var)
 	{
 		expr->result = palloc0(sizeof(PplVector));
@@ -339,6 +345,7 @@ compile_interpreted(Expr *source, PlanState *parent)
 	interpreted->context->ecxt_scantuple =
 		ExecInitExtraTupleSlot(parent->state, ExecTypeFromExprList(interpreted->vars), &TTSOpsVirtual);
 	interpreted->same_for_all = interpreted->vars == NIL && !contain_subplans((Node *) source);
+	expr->costly = interpreted->vars != NIL;
 	return expr;
 }
 
@@ -369,6 +376,14 @@ compile_call(Expr *source, Oid function, List *args, PlanState *parent)
 	InitFunctionCallInfoData(*expr->call, info, list_length(args), exprInputCollation((Node *) source), NULL, NULL);
 	expr->kernel = call_each;
 	ppl_choose_kernel(expr, args);
+
+	/* What is cheap is arithmetic: PostgreSQL's own functions of fixed-size values. */
+	if (expr->kernel == call_each)
+	{
+		expr->costly |= function >= FirstGenbkiObjectId || !expr->byval;
+		foreach_ptr(Node, arg, args)
+			expr->costly |= !get_typbyval(exprType(arg));
+	}
 	return expr;
 }
 
@@ -419,15 +434,14 @@ compile_in(ScalarArrayOpExpr *source, PlanState *parent)
 	return expr;
 }
 
-/* "parent" must be a custom scan, whose scan tuples are virtual. */
-PplBatchExpr *
-ppl_batch_compile(Expr *source, PlanState *parent)
+static PplBatchExpr *
+compile(Expr *source, PlanState *parent)
 {
 	check_stack_depth();
 	if (IsA(source, TargetEntry))
-		return ppl_batch_compile(((TargetEntry *) source)->expr, parent);
+		return compile(((TargetEntry *) source)->expr, parent);
 	if (IsA(source, RelabelType))
-		return ppl_batch_compile(((RelabelType *) source)->arg, parent);
+		return compile(((RelabelType *) source)->arg, parent);
 	if (IsA(source, Var))
 		return make_expr(source, eval_var, NIL, parent);
 	if (IsA(source, Const))
@@ -450,6 +464,13 @@ ppl_batch_compile(Expr *source, PlanState *parent)
 	if (IsA(source, ScalarArrayOpExpr))
 		return compile_in((ScalarArrayOpExpr *) source, parent);
 	return compile_interpreted(source, parent);
+}
+
+/* "parent" must be a custom scan, whose scan tuples are virtual. */
+PplBatchExpr *
+ppl_batch_compile(Expr *expr, PlanState *parent)
+{
+	return ppl_memoize(compile(expr, parent), parent->state);
 }
 
 List *

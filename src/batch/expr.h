@@ -1,6 +1,6 @@
 /*
  * expr.h
- *	  The inside of a batch expression, shared by expr.c and kernels.c.
+ *	  The inside of a batch expression, shared by expr.c, kernels.c and memo.c.
  */
 #ifndef PPL_BATCH_EXPR_H
 #define PPL_BATCH_EXPR_H
@@ -20,6 +20,7 @@ struct PplBatchExpr
 	PplVector *result;
 	int16 length; /* of the result's type */
 	bool byval;
+	bool costly; /* it or a part of it takes longer than a lookup in a hash table */
 
 	/* function calls */
 	PplKernel kernel;
@@ -29,6 +30,7 @@ struct PplBatchExpr
 };
 
 extern void ppl_call_row(PplBatchExpr *expr, const PplVector **args, int row);
+extern PplBatchExpr *ppl_memoize(PplBatchExpr *expr, EState *estate);
 extern void ppl_choose_kernel(PplBatchExpr *expr, List *args);
 
 #endif

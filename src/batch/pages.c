@@ -2,26 +2,25 @@
  * pages.c
  *	  Reading a heap's tuples into the columns of a batch.
  *
- * PostgreSQL's own heap scan reads each page, shares the pages out among
- * workers, takes predicate locks and decides which tuples are visible.  We ask
- * it for the first tuple of a page, take the rest from its list of visible
- * ones, and tell it that the page is finished.  A pin keeps those tuples in
- * place, so nothing is copied.
+ * A pin on each page keeps its tuples in place, so nothing is copied.  The
+ * tuples are prefetched while the next pages are looked up: most of a scan's
+ * time goes in waiting for memory.
  *
  * Tuples are deformed a column at a time and only as far as asked, so that the
  * later columns are never touched in rows that a filter has dropped.
  */
 #include "postgres.h"
 
-#include "access/heapam.h"
-#include "access/htup_details.h"
-#include "pgstat.h"
 #include "storage/bufmgr.h"
+#include "utils/rel.h"
 
 #include "batch/pages.h"
 
 /* The buffer manager keeps track of its first eight pins most cheaply. */
 #define MAX_PINS 7
+
+#define CACHE_LINE 64
+#define MAX_REACH (4 * CACHE_LINE)
 
 typedef struct Column
 {
@@ -37,15 +36,17 @@ struct PplPages
 	PplBatch *batch;
 	Column *columns;
 
+	PplSource source;
 	Buffer pinned[MAX_PINS];
 	int npinned;
-	bool finished;
 	HeapTupleHeader tuples[PPL_BATCH_ROWS + MaxHeapTuplesPerPage];
 	int ntuples;
+	int reach; /* how far into a tuple the last batch was read, on average */
 	int taken; /* how many of them have been in a batch */
 
 	/* the current batch */
 	HeapTupleHeader *current;
+	int count;
 	int deformed;    /* columns done */
 	int least_natts; /* columns that every tuple has */
 	const char *cursors[PPL_BATCH_ROWS];
@@ -56,10 +57,12 @@ struct PplPages
 
 /* "wanted" holds attribute numbers.  The batch's columns become the table's. */
 PplPages *
-ppl_pages_create(TupleDesc desc, Bitmapset *wanted, PplBatch *batch)
+ppl_pages_create(ScanState *scan, Bitmapset *wanted, PplBatch *batch)
 {
 	PplPages *pages = palloc0(sizeof(PplPages));
+	TupleDesc desc = RelationGetDescr(scan->ss_currentRelation);
 
+	pages->source.scan = scan;
 	pages->batch = batch;
 	pages->columns = palloc0(desc->natts * sizeof(Column));
 	memset(pages->all_present, 0xFF, sizeof(pages->all_present));
@@ -83,49 +86,65 @@ release_pages(PplPages *pages)
 {
 	while (pages->npinned > 0)
 		ReleaseBuffer(pages->pinned[--pages->npinned]);
-	pages->ntuples = pages->taken = 0;
+	pages->ntuples = pages->taken = pages->count = 0;
 }
 
 void
 ppl_pages_reset(PplPages *pages)
 {
 	release_pages(pages);
-	pages->finished = false;
+	pages->source.finished = false;
+	ItemPointerSetInvalid(&pages->source.ahead);
 }
 
-/* Adds the next page's visible tuples, and has them fetched into the cache meanwhile. */
-static bool
-read_page(PplPages *pages, HeapScanDesc scan)
+/* What is needed runs from the middle of the header to "reach". */
+static inline void
+prefetch_tuple(const char *tuple, int reach)
 {
+	for (int at = offsetof(HeapTupleHeaderData, t_infomask2); at < reach; at += CACHE_LINE)
+		ppl_prefetch(tuple + at);
+	ppl_prefetch(tuple + reach);
+}
+
+/* Adds the tuples of the source's page. */
+static void
+add_page(PplPages *pages)
+{
+	PplSource *source = &pages->source;
 	HeapTupleHeader *tuples = pages->tuples + pages->ntuples;
-	Page page;
-	int count;
+	Page page = BufferGetPage(source->buffer);
 
-	if (!heap_getnext(&scan->rs_base, ForwardScanDirection))
-		return false;
-	if (!(scan->rs_base.rs_flags & SO_ALLOW_PAGEMODE))
-		elog(ERROR, "batch scans need an MVCC snapshot");
-
-	IncrBufferRefCount(scan->rs_cbuf);
-	pages->pinned[pages->npinned++] = scan->rs_cbuf;
-	page = BufferGetPage(scan->rs_cbuf);
-	count = (int) scan->rs_ntuples;
-	for (int i = 0; i < count; i++)
+	/* A table that was written or read in order mostly sits in consecutive buffers. */
+	ppl_prefetch(page + (Size) 2 * BLCKSZ);
+	ppl_prefetch(page + (Size) 2 * BLCKSZ + CACHE_LINE);
+	ppl_prefetch(page + (Size) 2 * BLCKSZ + BLCKSZ / 2);
+	for (int i = 0; i < source->count; i++)
 	{
-		tuples[i] = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, scan->rs_vistuples[i]));
-		ppl_prefetch((char *) tuples[i] + offsetof(HeapTupleHeaderData, t_infomask2));
-		ppl_prefetch((char *) tuples[i] + offsetof(HeapTupleHeaderData, t_infomask2) + 64);
+		tuples[i] = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, source->offsets[i]));
+		prefetch_tuple((char *) tuples[i], pages->reach);
 	}
-	for (int i = 1; i < count; i++)
-		pgstat_count_heap_getnext(scan->rs_base.rs_rd);
-	pages->ntuples += count;
-	scan->rs_cindex = count - 1;
-	return true;
+	pages->ntuples += source->count;
+	if (source->count > 0)
+		pages->pinned[pages->npinned++] = source->buffer;
+	else
+		ReleaseBuffer(source->buffer);
+}
+
+static void
+measure_reach(PplPages *pages)
+{
+	int samples = Min(pages->count, 8);
+	ptrdiff_t sum = 0;
+
+	for (int row = 0; row < samples; row++)
+		sum += pages->cursors[row] - (char *) pages->current[row];
+	if (samples > 0)
+		pages->reach = (int) Min(sum / samples, MAX_REACH);
 }
 
 /* Selects the next tuples in the batch, with no column deformed yet.  False at the end. */
 bool
-ppl_pages_next(PplPages *pages, TableScanDesc scan)
+ppl_pages_next(PplPages *pages)
 {
 	PplBatch *batch = pages->batch;
 	int least_natts = MaxHeapAttributeNumber;
@@ -133,9 +152,10 @@ ppl_pages_next(PplPages *pages, TableScanDesc scan)
 
 	if (pages->taken == pages->ntuples)
 	{
+		measure_reach(pages);
 		release_pages(pages);
-		while (!pages->finished && pages->npinned < MAX_PINS && pages->ntuples < batch->capacity)
-			pages->finished = !read_page(pages, (HeapScanDesc) scan);
+		while (pages->npinned < MAX_PINS && pages->ntuples < batch->capacity && ppl_source_next(&pages->source))
+			add_page(pages);
 	}
 	count = Min(pages->ntuples - pages->taken, batch->capacity);
 	pages->current = pages->tuples + pages->taken;
@@ -152,6 +172,7 @@ ppl_pages_next(PplPages *pages, TableScanDesc scan)
 	}
 	pages->least_natts = least_natts;
 	pages->deformed = 0;
+	pages->count = count;
 	ppl_batch_select_all(batch, count);
 	return count > 0;
 }

@@ -5,14 +5,30 @@
 #ifndef PPL_BATCH_PAGES_H
 #define PPL_BATCH_PAGES_H
 
-#include "access/relscan.h"
+#include "access/htup_details.h"
 
 #include "batch/batch.h"
 
+/* sources.c: the visible tuples that a scan finds, a page at a time */
+typedef struct PplSource
+{
+	ScanState *scan; /* a BatchScan for a whole table, else an index or bitmap scan */
+	bool finished;
+	ItemPointerData ahead; /* an index's next entry, if valid */
+
+	Buffer buffer; /* pinned for the caller, who releases it */
+	int count;
+	const OffsetNumber *offsets;
+	OffsetNumber found[MaxHeapTuplesPerPage];
+} PplSource;
+
+extern bool ppl_source_next(PplSource *source);
+
+/* pages.c */
 typedef struct PplPages PplPages;
 
-extern PplPages *ppl_pages_create(TupleDesc desc, Bitmapset *wanted, PplBatch *batch);
-extern bool ppl_pages_next(PplPages *pages, TableScanDesc scan);
+extern PplPages *ppl_pages_create(ScanState *scan, Bitmapset *wanted, PplBatch *batch);
+extern bool ppl_pages_next(PplPages *pages);
 extern void ppl_pages_deform(PplPages *pages, int natts);
 extern void ppl_pages_reset(PplPages *pages);
 

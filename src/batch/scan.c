@@ -1,20 +1,22 @@
 /*
  * scan.c
- *	  The BatchScan node: a sequential scan that filters and projects a batch at
- *	  a time.
+ *	  The BatchScan node: a scan that filters and projects a batch at a time.
  *
- * It takes the place of a finished SeqScan plan, and so inherits its
- * conditions in the order that row security requires.  It returns rows like any
+ * It takes the place of a finished scan plan, and so inherits its conditions in
+ * the order that row security requires.  An index or bitmap scan stays on as its
+ * child, only to find the tuples.  A BatchScan returns rows like any
  * node until a reader of batches asks for those instead.  Then each slot that it
  * returns is a ticket for a whole batch, which an Append passes on unopened, so
  * partitions are pruned and shared among workers as usual.
  */
 #include "postgres.h"
 
+#include "access/sysattr.h"
 #include "access/tableam.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "nodes/extensible.h"
+#include "nodes/makefuncs.h"
 #include "optimizer/optimizer.h"
 
 #include "batch/pages.h"
@@ -76,10 +78,11 @@ prepare(BatchScanState *state)
 	state->target_reach = note_columns((Node *) node->plan->targetlist, &wanted);
 
 	state->tuples = ppl_batch_create(desc->natts);
-	state->pages = ppl_pages_create(desc, wanted, state->tuples);
+	state->pages = ppl_pages_create(outerPlanState(node) ? (ScanState *) outerPlanState(node) : &state->css.ss, wanted,
+									state->tuples);
 	state->output.columns = palloc(list_length(state->targets) * sizeof(PplVector *));
 	state->output.memory = state->tuples->memory;
-	if (!state->css.ss.ss_currentScanDesc)
+	if (!outerPlanState(node) && !state->css.ss.ss_currentScanDesc)
 		state->css.ss.ss_currentScanDesc =
 			table_beginscan(state->css.ss.ss_currentRelation, node->state->es_snapshot, 0, NULL);
 	MemoryContextSwitchTo(caller);
@@ -101,8 +104,12 @@ next_batch(BatchScanState *state)
 
 		CHECK_FOR_INTERRUPTS();
 		ppl_batch_recycle(tuples);
-		if (!ppl_pages_next(state->pages, state->css.ss.ss_currentScanDesc))
+		if (!ppl_pages_next(state->pages))
+		{
+			ppl_batch_forget(state->filters);
+			ppl_batch_forget(state->targets);
 			return false;
+		}
 		read = tuples->rows.count;
 		forboth(filter, state->filters, reach, state->filter_reach)
 		{
@@ -157,6 +164,7 @@ begin_scan(CustomScanState *node, EState *estate, int eflags)
 	const TupleTableSlot ticket = {.type = T_TupleTableSlot, .tts_ops = &ticket_ops};
 
 	memcpy(&((BatchScanState *) node)->ticket.slot, &ticket, sizeof(ticket));
+	outerPlanState(node) = ExecInitNode(outerPlan(node->ss.ps.plan), estate, eflags);
 }
 
 static void
@@ -169,6 +177,8 @@ rescan(CustomScanState *node)
 		ppl_pages_reset(state->pages);
 	if (node->ss.ss_currentScanDesc)
 		table_rescan(node->ss.ss_currentScanDesc, NULL);
+	if (outerPlanState(node) && !outerPlanState(node)->chgParam)
+		ExecReScan(outerPlanState(node));
 }
 
 static void
@@ -180,6 +190,7 @@ end_scan(CustomScanState *node)
 		ppl_pages_reset(state->pages);
 	if (node->ss.ss_currentScanDesc)
 		table_endscan(node->ss.ss_currentScanDesc);
+	ExecEndNode(outerPlanState(node));
 }
 
 static Size
@@ -236,15 +247,33 @@ ppl_scan_register(void)
 	RegisterCustomScanMethods(&plan_methods);
 }
 
-/* The scan must be of a heap, read only ordinary columns and call nothing volatile. */
+/*
+ * Takes a sequential, bitmap or btree index scan of a heap.  It must read only
+ * ordinary columns, and call nothing volatile.
+ */
 Plan *
-ppl_scan_plan(Scan *seqscan)
+ppl_scan_plan(Scan *scan)
 {
 	CustomScan *plan = makeNode(CustomScan);
+	Var *ctid;
 
-	plan->scan = *seqscan;
+	plan->scan = *scan;
 	NodeSetTag(plan, T_CustomScan);
 	plan->methods = &plan_methods;
+	if (IsA(scan, SeqScan))
+		return &plan->scan.plan;
+
+	plan->scan.plan.lefttree = &scan->plan;
+	plan->scan.plan.parallel_aware = false;
+	if (IsA(scan, BitmapHeapScan))
+	{
+		/* The bitmap may be lossy. */
+		plan->scan.plan.qual = list_concat(((BitmapHeapScan *) scan)->bitmapqualorig, scan->plan.qual);
+		((BitmapHeapScan *) scan)->bitmapqualorig = NIL;
+	}
+	ctid = makeVar((int) scan->scanrelid, SelfItemPointerAttributeNumber, TIDOID, -1, InvalidOid, 0);
+	scan->plan.targetlist = list_make1(makeTargetEntry(&ctid->xpr, 1, NULL, false));
+	scan->plan.qual = NIL;
 	return &plan->scan.plan;
 }
 

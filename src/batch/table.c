@@ -27,6 +27,7 @@
 #define INEXACT (UINT64CONST(1) << 63) /* in the word of a string: it is a hash */
 #define FIRST_SLOTS 64
 #define CACHED_SLOTS 4096 /* a larger table is worth prefetching from */
+#define KNOWN_HASHES 256
 #define FIRST_BLOCK 2048
 #define LARGEST_BLOCK (64 * 1024)
 
@@ -57,6 +58,14 @@ typedef struct Slot
 	uint32 hash;
 } Slot;
 
+/* The hash of a short varlena, which for jsonb or numeric takes longer to compute than to look up. */
+typedef struct KnownHash
+{
+	uint32 hash;
+	uint32 size; /* of the bytes, plus one */
+	char bytes[56];
+} KnownHash;
+
 typedef struct Key
 {
 	KeyKind kind;
@@ -66,6 +75,7 @@ typedef struct Key
 	Oid collation;
 	FmgrInfo hash;
 	FmgrInfo equal;
+	KnownHash *known;
 	Cell cells[PPL_BATCH_ROWS]; /* of the batch being probed */
 } Key;
 
@@ -166,6 +176,8 @@ prepare_key(Key *key, const PplKey *spec)
 			elog(ERROR, "could not find hash function for operator %u", spec->equality);
 		fmgr_info(left, &key->hash);
 		fmgr_info(function, &key->equal);
+		if (key->length == -1)
+			key->known = palloc0(KNOWN_HASHES * sizeof(KnownHash));
 	}
 }
 
@@ -301,6 +313,26 @@ word_of_float(float8 value)
 	return Float8GetDatum(isnan(value) ? get_float8_nan() : value == 0 ? 0 : value);
 }
 
+static uint32
+hash_other(Key *key, Datum value)
+{
+	Size size = key->length == -1 ? VARSIZE_ANY_EXHDR(DatumGetPointer(value)) : SIZE_MAX;
+	const char *bytes;
+	KnownHash *known;
+
+	if (size > sizeof(known->bytes))
+		return DatumGetUInt32(FunctionCall1Coll(&key->hash, key->collation, value));
+	bytes = VARDATA_ANY(DatumGetPointer(value));
+	known = &key->known[mix(0, word_of_bytes(bytes, size)) % KNOWN_HASHES];
+	if (known->size != size + 1 || memcmp(known->bytes, bytes, size) != 0)
+	{
+		known->hash = DatumGetUInt32(FunctionCall1Coll(&key->hash, key->collation, value));
+		known->size = size + 1;
+		memcpy(known->bytes, bytes, size);
+	}
+	return known->hash;
+}
+
 static pg_attribute_always_inline void
 digest_column(PplTable *table, int k, KeyKind kind, int width, const PplVector *column, const PplRows *rows,
 			  uint64 *hashes)
@@ -330,7 +362,7 @@ digest_column(PplTable *table, int k, KeyKind kind, int width, const PplVector *
 			if (key->length == -1)
 				value = PointerGetDatum(ppl_datum_bytes(value));
 			if (kind == KEY_OTHER)
-				word = DatumGetUInt32(FunctionCall1Coll(&key->hash, key->collation, value)) | INEXACT;
+				word = hash_other(key, value) | INEXACT;
 		}
 		key->cells[row] = (Cell){word, value};
 		hashes[row] = mix(hashes[row], word);
@@ -486,6 +518,12 @@ probe_rows(PplTable *table, int nkeys, const PplRows *rows, bool adding, char **
 static void
 probe(PplTable *table, const PplVector **keys, const PplRows *rows, bool adding, char **payloads)
 {
+	if (table->nkeys == 0 && table->count > 0)
+	{
+		foreach_row(row, rows)
+			payloads[row] = table->payloads[0];
+		return;
+	}
 	digest(table, keys, rows, adding);
 	if (table->nslots > CACHED_SLOTS)
 		prefetch(table, rows);

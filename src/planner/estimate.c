@@ -2,13 +2,13 @@
  * estimate.c
  *	  Counts of distinct values that PostgreSQL would guess badly.
  *
- * It takes span(x, width) to have as many values as x, and knows nothing of a
- * key of a subquery that is grouped by several, which is what xyseries groups
- * by after stats.  Both are answered through the statistics hooks, so every
- * path is costed with the same numbers.
+ * It takes span(x, width), or a field extracted from the text x, to have as many
+ * values as x.  And it knows nothing of a key of a subquery that is grouped by
+ * several, which is what xyseries groups by after stats.  All are answered
+ * through the statistics hooks, so every path is costed with the same numbers.
  *
- * The planner asks about an expression only if an index has it.  So a span gets
- * an index that exists in name only, after the relation's paths have been made.
+ * The planner asks about an expression only if an index has it.  So such a key
+ * gets an index that exists in name only, after the relation's paths are made.
  */
 #include "postgres.h"
 
@@ -31,8 +31,11 @@
 #include "compat.h"
 #include "planner/planner.h"
 
-/* The object id of a span's index.  It is a type's, so no real index has it. */
-#define SPAN_INDEX INTERVALOID
+/* The object id of those indexes.  It is a type's, so no real index has it. */
+#define PRETENDED_INDEX INTERVALOID
+
+/* People group by a field that has few values; and if it has more, the groups spill. */
+#define EXTRACTED_VALUES 30
 
 typedef struct Span
 {
@@ -84,10 +87,20 @@ without_casts(Node *expr)
 }
 
 static bool
-is_ppl_span(Oid function)
+is_ppl_function(Oid function, const char *prefix)
 {
-	return strcmp(get_func_name(function), "span") == 0 &&
+	return strncmp(get_func_name(function), prefix, strlen(prefix)) == 0 &&
 		   strcmp(get_namespace_name(get_func_namespace(function)), "ppl") == 0;
+}
+
+static bool
+extracts_field(Node *node, void *context)
+{
+	if (node && IsA(node, FuncExpr) &&
+		(is_ppl_function(((FuncExpr *) node)->funcid, "regexp_") ||
+		 is_ppl_function(((FuncExpr *) node)->funcid, "json_extract")))
+		return true;
+	return expression_tree_walker(node, extracts_field, context);
 }
 
 /* Recognises date_bin(width, column, ...) and ppl.span(column, width, ...). */
@@ -105,14 +118,14 @@ parse_span(Node *expr, Span *span)
 	span->value = (Var *) without_casts(list_nth(call->args, is_date_bin ? 1 : 0));
 	width = list_nth(call->args, is_date_bin ? 0 : 1);
 	if (!IsA(span->value, Var) || !IsA(width, Const) || width->constisnull ||
-		!(is_date_bin || is_ppl_span(call->funcid)))
+		!(is_date_bin || is_ppl_function(call->funcid, "span")))
 		return false;
 	span->width = magnitude(width->constvalue, width->consttype);
 	return span->width > 0;
 }
 
 void
-ppl_register_spans(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte)
+ppl_register_keys(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte)
 {
 	if (rel->reloptkind != RELOPT_BASEREL)
 		return;
@@ -121,11 +134,12 @@ ppl_register_spans(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte)
 		IndexOptInfo *index;
 		Span span;
 
-		if (entry->ressortgroupref == 0 || !parse_span((Node *) entry->expr, &span) ||
-			span.value->varno != (int) rel->relid)
+		if (!get_sortgroupref_clause_noerr(entry->ressortgroupref, root->parse->groupClause) ||
+			!(parse_span((Node *) entry->expr, &span) || extracts_field((Node *) entry->expr, NULL)) ||
+			!bms_equal(pull_varnos(root, (Node *) entry->expr), rel->relids))
 			continue;
 		index = makeNode(IndexOptInfo);
-		index->indexoid = SPAN_INDEX;
+		index->indexoid = PRETENDED_INDEX;
 		index->rel = rel;
 		index->ncolumns = 1;
 		index->indexkeys = palloc0(sizeof(int));
@@ -188,17 +202,22 @@ fraction_of_range(PlannerInfo *root, RelOptInfo *rel, Var *column)
 	return clauselist_selectivity(root, own, (int) rel->relid, JOIN_INNER, NULL);
 }
 
-/* Returns false if the index is not a span's. */
+/* Returns false if the index is not one of ours. */
 bool
-ppl_estimate_span(PlannerInfo *root, Oid index, VariableStatData *result)
+ppl_estimate_key(PlannerInfo *root, Oid index, VariableStatData *result)
 {
 	VariableStatData column;
 	Span span;
 	double range;
 	bool is_guess;
 
-	if (index != SPAN_INDEX || !parse_span(result->var, &span))
+	if (index != PRETENDED_INDEX)
 		return false;
+	if (!parse_span(result->var, &span))
+	{
+		report_distinct(result, EXTRACTED_VALUES);
+		return true;
+	}
 	examine_variable(root, (Node *) span.value, 0, &column);
 	range = sampled_range(&column);
 	if (range >= 0)
@@ -212,13 +231,13 @@ ppl_estimate_span(PlannerInfo *root, Oid index, VariableStatData *result)
 bool
 ppl_estimate_group_key(PlannerInfo *root, RangeTblEntry *rte, AttrNumber column, VariableStatData *result)
 {
-	RelOptInfo *rel = result->rel;
+	RelOptInfo *rel = rte->rtekind == RTE_SUBQUERY ? result->rel : NULL; /* for a table, it may be unset */
 	PlannerInfo *below = rel ? rel->subroot : NULL;
 	TargetEntry *entry;
 
 	/* For a subquery within a subquery, PostgreSQL passes on the outer one's relation. */
-	if (rte->rtekind != RTE_SUBQUERY || rte->security_barrier || !below || below->parent_root != root ||
-		list_length(below->parse->groupClause) < 2 || below->parse->groupingSets)
+	if (!below || rte->security_barrier || below->parent_root != root || list_length(below->parse->groupClause) < 2 ||
+		below->parse->groupingSets)
 		return false;
 	entry = get_tle_by_resno(below->parse->targetList, column);
 	if (!entry || !get_sortgroupref_clause_noerr(entry->ressortgroupref, below->parse->groupClause))

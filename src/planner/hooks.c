@@ -17,7 +17,7 @@
 /* Called for each table, subquery or other source, once PostgreSQL has made its paths. */
 static void (*const scan_providers[])(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte) = {
 	ppl_add_null_order_paths,
-	ppl_register_spans,
+	ppl_register_keys,
 };
 
 /* Called for a step after scans and joins.  "extra" is as for create_upper_paths_hook. */
@@ -78,7 +78,7 @@ relation_stats(PlannerInfo *root, RangeTblEntry *rte, AttrNumber column, Variabl
 static bool
 index_stats(PlannerInfo *root, Oid index, AttrNumber column, VariableStatData *result)
 {
-	return ppl_estimate_span(root, index, result) ||
+	return ppl_estimate_key(root, index, result) ||
 		   (next_index_stats_hook && next_index_stats_hook(root, index, column, result));
 }
 

@@ -58,23 +58,26 @@ make_null_test(IndexOptInfo *index, int column, NullTestType type)
 	return test;
 }
 
-/* An ordered scan of the rows that pass the test, or NULL. */
+/* An ordered scan of the rows that pass the test, if there is one.  NULL if the index cannot give it. */
 static Path *
 scan_part(PlannerInfo *root, IndexOptInfo *index, int column, NullTest *test)
 {
 	RelOptInfo *part = copy_rel(index->rel);
 	IndexOptInfo *flipped = memcpy(palloc(sizeof(IndexOptInfo)), index, sizeof(IndexOptInfo));
-	RestrictInfo *condition = make_simple_restrictinfo(root, &test->xpr);
 	Size flags = index->nkeycolumns * sizeof(bool);
 
 	flipped->rel = part;
 	flipped->nulls_first = memcpy(palloc(flags), index->nulls_first, flags);
 	flipped->nulls_first[column] = !index->nulls_first[column];
-	flipped->indrestrictinfo = lappend(list_copy(index->indrestrictinfo), condition);
 	flipped->amhasgetbitmap = false;
+	if (test)
+	{
+		RestrictInfo *condition = make_simple_restrictinfo(root, &test->xpr);
 
-	part->baserestrictinfo = lappend(list_copy(part->baserestrictinfo), condition);
-	part->rows = clamp_row_est(part->rows * clause_selectivity(root, (Node *) condition, 0, JOIN_INNER, NULL));
+		flipped->indrestrictinfo = lappend(list_copy(index->indrestrictinfo), condition);
+		part->baserestrictinfo = lappend(list_copy(part->baserestrictinfo), condition);
+		part->rows = clamp_row_est(part->rows * clause_selectivity(root, (Node *) condition, 0, JOIN_INNER, NULL));
+	}
 	part->indexlist = list_make1(flipped);
 	part->pathlist = part->partial_pathlist = part->joininfo = NIL;
 	part->has_eclass_joins = false;
@@ -88,15 +91,15 @@ add_paths_for_index(PlannerInfo *root, RelOptInfo *rel, IndexOptInfo *index, int
 {
 	PathKey *key = linitial(root->query_pathkeys);
 	NullTest *present = make_null_test(index, column, IS_NOT_NULL);
-	Path *values = scan_part(root, index, column, present);
+	bool has_nulls = !predicate_implied_by(list_make1(present), rel->baserestrictinfo, false);
+	Path *values = scan_part(root, index, column, has_nulls ? present : NULL);
 	Path *nulls;
 	RelOptInfo *whole;
 
 	if (!values)
 		return;
-	if (predicate_implied_by(list_make1(present), rel->baserestrictinfo, false))
+	if (!has_nulls)
 	{
-		values->rows = rel->rows;
 		add_path(rel, values);
 		return;
 	}

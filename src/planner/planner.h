@@ -38,8 +38,8 @@ extern bool ppl_find_limit(PlannerInfo *root, Expr *key, PplLimit *limit);
 extern void ppl_add_null_order_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 
 /* estimate.c */
-extern void ppl_register_spans(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
-extern bool ppl_estimate_span(PlannerInfo *root, Oid index, VariableStatData *result);
+extern void ppl_register_keys(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
+extern bool ppl_estimate_key(PlannerInfo *root, Oid index, VariableStatData *result);
 extern bool ppl_estimate_group_key(PlannerInfo *root, RangeTblEntry *rte, AttrNumber column, VariableStatData *result);
 
 #endif

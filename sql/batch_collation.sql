@@ -1,0 +1,24 @@
+-- Batches respect a collation under which different bytes are equal.  The other expected file is for servers without ICU.
+SELECT NOT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i') AS without_icu \gset
+\if :without_icu
+\quit
+\endif
+CREATE SCHEMA t_batch_collation;
+SET search_path = t_batch_collation, public;
+CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
+CREATE TABLE logs AS
+SELECT (ARRAY['get', 'GET', 'Get', 'post', 'a-long-method', 'A-LONG-METHOD'])[1 + n % 6] COLLATE caseless AS method, n
+FROM generate_series(0, 5999) n;
+ANALYZE logs;
+
+EXPLAIN (COSTS OFF) SELECT count(*) FROM logs WHERE ppl.mark() GROUP BY method;
+SELECT lower(method COLLATE "C"), count(*) FROM logs WHERE ppl.mark() GROUP BY method ORDER BY 1;
+SELECT count(*) FILTER (WHERE method = 'gET') AS cell, count(*) FILTER (WHERE method = 'get') AS same_cell,
+       count(*) FILTER (WHERE method <> 'POST') AS unequal, count(*) FILTER (WHERE method IN ('POST', 'A-long-method')) AS listed
+FROM logs WHERE ppl.mark();
+
+-- A limit in another collation would cut a group in two.
+SELECT count(*) FROM logs WHERE ppl.mark() GROUP BY method ORDER BY method COLLATE "C" DESC LIMIT 2;
+
+SET client_min_messages = warning;
+DROP SCHEMA t_batch_collation CASCADE;
