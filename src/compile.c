@@ -10,6 +10,7 @@
 #include "compile.h"
 #include "emit/emit.h"
 #include "plan/bind.h"
+#include "plan/shape.h"
 #include "settings.h"
 
 /* A variant reaches the client as text, without JSON's quotes. */
@@ -18,7 +19,7 @@ present(PplRel *rel)
 {
 	List *fields = NIL;
 
-	foreach_ptr(PplField, field, ppl_visible_fields(rel))
+	foreach_ptr(PplField, field, ppl_output_fields(rel))
 	{
 		if (field->value->type.kind == PPL_VARIANT)
 			field = ppl_field(field->name, ppl_sql(ppl_type(PPL_STRING), "$1 #>> '{}'", field->value));

@@ -21,4 +21,11 @@ extern Query *ppl_compile(const char *text, ParseState *scope);
 extern struct PplRel *ppl_plan(const char *text, ParseState *scope);
 extern Query *ppl_analyse(struct PplRel *plan, const char *text);
 
+/* Does it read tables that a wildcard matched?  ppl_analyse() sets this flag for no other reason. */
+static inline bool
+ppl_has_wildcard(const Query *compiled)
+{
+	return compiled->hasRowSecurity;
+}
+
 #endif

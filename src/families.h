@@ -9,6 +9,8 @@
 PPL_COMMANDS(ppl_search_commands, "Searching")
 PPL_COMMANDS(ppl_makeresults_commands, "Searching")
 
+PPL_COMMANDS(ppl_describe_commands, "Searching")
+
 PPL_COMMANDS(ppl_filter_commands, "Filtering")
 
 PPL_COMMANDS(ppl_project_commands, "Choosing and computing fields")
@@ -36,6 +38,8 @@ PPL_COMMANDS(ppl_timewrap_commands, "Pivoting")
 
 PPL_COMMANDS(ppl_multivalue_commands, "Arrays and JSON")
 PPL_COMMANDS(ppl_spath_commands, "Arrays and JSON")
+PPL_COMMANDS(ppl_flatten_commands, "Arrays and JSON")
+
 PPL_COMMANDS(ppl_foreach_commands, "Arrays and JSON")
 
 PPL_COMMANDS(ppl_join_commands, "Joining")

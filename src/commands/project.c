@@ -7,6 +7,7 @@
 #include "lib/stringinfo.h"
 
 #include "plan/bind.h"
+#include "plan/shape.h"
 
 /* fields ["+" | "-"] pattern {[","] pattern} */
 static void
@@ -17,36 +18,70 @@ parse_fields(PplParser *p, PplSyntax *command)
 	ppl_parse_loose_list(p, command, exclude ? "exclude" : "include", ppl_parse_pattern, NULL);
 }
 
-static List *
-matching_fields(PplRel *in, List *patterns)
+pg_noreturn static void
+report_no_match(const PplSyntax *command)
+{
+	const PplSyntax *first = linitial(command->children);
+
+	ppl_error(ERRCODE_UNDEFINED_COLUMN, first->location, "no field matches \"%s\"", first->text);
+}
+
+static PplRel *
+include_fields(PplRel *in, const PplSyntax *command)
 {
 	List *fields = NIL;
 
-	foreach_ptr(PplSyntax, pattern, patterns)
-		foreach_ptr(PplField, field, ppl_bind_pattern(in, pattern))
+	foreach_ptr(PplSyntax, pattern, command->children)
+		foreach_ptr(PplField, field, ppl_bind_member_pattern(&in, pattern, command))
 			if (ppl_field_named(fields, field->name) == NULL)
+			{
+				field = ppl_copy_field(field);
+				field->listed |= strcmp(pattern->text, "*") != 0;
 				fields = lappend(fields, field);
+			}
 	if (fields == NIL)
-	{
-		const PplSyntax *first = linitial(patterns);
+		report_no_match(command);
+	return ppl_project(in, fields);
+}
 
-		ppl_error(ERRCODE_UNDEFINED_COLUMN, first->location, "no field matches \"%s\"", first->text);
+/* The visible field that a bound one is, under the name it has in the relation; NULL for a path. */
+static PplField *
+own_field(PplRel *in, const PplField *bound)
+{
+	PplField *own = ppl_field_named(in->fields, bound->name);
+
+	if (own == NULL && strcmp(bound->name, "@timestamp") == 0)
+		own = ppl_marked_time(in);
+	return own && !own->hidden ? own : NULL;
+}
+
+static PplRel *
+exclude_fields(PplRel *in, const PplSyntax *command)
+{
+	PplRel *rel = in;
+
+	foreach_ptr(PplSyntax, pattern, command->children)
+	{
+		List *fields = ppl_bind_pattern(in, pattern);
+		bool wild = strchr(pattern->text, '*') != NULL;
+		PplRel *reduced = ppl_drop_members(rel, wild ? pattern->text : ((PplField *) linitial(fields))->name,
+										   wild || own_field(in, linitial(fields)) == NULL);
+
+		rel = reduced ? reduced : rel;
+		foreach_ptr(PplField, field, fields)
+			rel = ppl_drop_field(rel, own_field(in, field) ? own_field(in, field)->name : field->name);
 	}
-	return fields;
+	if (rel == in)
+		report_no_match(command);
+	if (ppl_visible_fields(rel) == NIL)
+		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, command->location, "%s would remove every field", command->text);
+	return rel;
 }
 
 static PplRel *
 lower_fields(PplRel *in, const PplSyntax *command)
 {
-	List *excluded = ppl_children(command, "exclude");
-
-	if (excluded == NIL)
-		return ppl_project(in, matching_fields(in, command->children));
-	foreach_ptr(PplField, field, matching_fields(in, excluded))
-		in = ppl_drop_field(in, field->name);
-	if (ppl_visible_fields(in) == NIL)
-		ppl_error(ERRCODE_INVALID_PARAMETER_VALUE, command->location, "%s would remove every field", command->text);
-	return in;
+	return ppl_child(command, "exclude") ? exclude_fields(in, command) : include_fields(in, command);
 }
 
 /* field "=" value */
@@ -168,10 +203,10 @@ new_name(const char *from, const char *to, const char *name)
 static PplRel *
 rename_field(PplRel *in, const PplField *old, const char *name)
 {
-	PplField *own = ppl_field_named(in->fields, old->name);
+	PplField *own = own_field(in, old);
 	List *fields = NIL;
 
-	if (own == NULL || own->hidden)
+	if (own == NULL)
 		return ppl_set_field(in, name, old->value);
 	foreach_ptr(PplField, field, in->fields)
 	{
@@ -201,7 +236,7 @@ lower_rename(PplRel *in, const PplSyntax *command)
 		/* As in OpenSearch, a missing field is no error, and leaves nothing under the new name. */
 		if (!known)
 			in = ppl_drop_field(in, to);
-		foreach_ptr(PplField, field, known ? ppl_bind_pattern(in, from) : NIL)
+		foreach_ptr(PplField, field, known ? ppl_bind_member_pattern(&in, from, command) : NIL)
 			in = rename_field(in, field, new_name(from->text, to, field->name));
 	}
 	return in;

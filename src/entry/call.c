@@ -20,6 +20,7 @@
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
+#include "compile.h"
 #include "entry/entry.h"
 
 PplEntryTypes ppl_entry_types;
@@ -150,20 +151,30 @@ is_rule_level(ParseState *level)
 		   strcmp(second->eref->aliasname, "new") == 0;
 }
 
+/* The raw form of the statement that has the literal in it, or NULL. */
+static Node *
+enclosing_statement(ParseState *root, int location)
+{
+	Node *statement = NULL;
+	ListCell *cell;
+
+	foreach(cell, root->p_sourcetext ? raw_parser(root->p_sourcetext, RAW_PARSE_DEFAULT) : NIL)
+		if (lfirst_node(RawStmt, cell)->stmt_location <= location)
+			statement = lfirst_node(RawStmt, cell)->stmt;
+	return statement;
+}
+
 /* The source of a quoted SQL body is that body; of an unquoted one, the CREATE statement. */
 static bool
 is_unquoted_function_body(ParseState *root, int location)
 {
 	ParseState sample;
-	Node *statement = NULL;
-	ListCell *cell;
+	Node *statement;
 
 	sql_fn_parser_setup(&sample, NULL);
-	if (root->p_paramref_hook != sample.p_paramref_hook || root->p_sourcetext == NULL)
+	if (root->p_paramref_hook != sample.p_paramref_hook)
 		return false;
-	foreach(cell, raw_parser(root->p_sourcetext, RAW_PARSE_DEFAULT))
-		if (lfirst_node(RawStmt, cell)->stmt_location <= location)
-			statement = lfirst_node(RawStmt, cell)->stmt;
+	statement = enclosing_statement(root, location);
 	return statement != NULL && IsA(statement, CreateFunctionStmt);
 }
 
@@ -201,6 +212,19 @@ visible_part_of(ParseState *outer)
 	return copy;
 }
 
+/* A view's query has no parameters, so this skips PL/pgSQL's expressions, whose text is no statement. */
+static void
+notice_fixed_wildcard(const PplCall *call, ParseState *root)
+{
+	Node *statement = root->p_paramref_hook ? NULL : enclosing_statement(root, call->location);
+
+	if (statement != NULL &&
+		(IsA(statement, ViewStmt) ||
+		 (IsA(statement, CreateTableAsStmt) && ((CreateTableAsStmt *) statement)->objtype == OBJECT_MATVIEW)))
+		ereport(NOTICE, errmsg("the view is fixed to the tables that its wildcard matches now"),
+				errhint("To take in later tables, create the view again or use a partitioned table."));
+}
+
 static void
 compile_call(PplCall *call, ParseState *pstate)
 {
@@ -211,6 +235,8 @@ compile_call(PplCall *call, ParseState *pstate)
 	error_context_stack = parser_callback->previous;
 	ppl_push_caret(&caret);
 	call->query = ppl_compile_with_placeholders(call->text, visible_part_of(pstate), &call->has_placeholders);
+	if (ppl_has_wildcard(call->query))
+		notice_fixed_wildcard(call, root_of(pstate));
 	error_context_stack = parser_callback;
 }
 

@@ -7,6 +7,7 @@
 #include "lib/stringinfo.h"
 
 #include "plan/bind.h"
+#include "plan/shape.h"
 
 /* Null if any part is, unlike PostgreSQL's concat(). */
 static PplExpr *
@@ -44,6 +45,8 @@ may_have_letters(const PplExpr *pattern)
 static PplExpr *
 match_like(PplExpr *value, PplExpr *pattern, bool case_sensitive)
 {
+	if (value->type.kind == PPL_VARIANT || value->path != NULL)
+		return ppl_test("ppl.variant_like($1, $2, $3)", ppl_every_value(value), pattern, ppl_bool(case_sensitive));
 	return ppl_test(case_sensitive || !may_have_letters(pattern) ? "$1 ~~ $2" : "ppl.ilike($1, $2)", value, pattern);
 }
 
@@ -98,11 +101,13 @@ const PplFunctionDef ppl_string_functions[] = {
 	 {.lower = lower_contains},
 	 "Written s contains 'part'. Holds the part, ignoring case.",
 	 "'Timed out' contains 'TIMED'"},
+	{"contains", "(s variant, part string) boolean", {.lower = lower_contains}},
 	{"ilike",
 	 "(s string, pattern string) boolean",
 	 {.lower = lower_like},
 	 "Matches as like does, always ignoring case. Also an operator.",
 	 "'Error' ilike 'err%'"},
+	{"ilike", "(s variant, pattern string) boolean", {.lower = lower_like}},
 	{"left",
 	 "(s string, length int) string",
 	 {"left($1, int4larger($2, 0))"},
@@ -114,6 +119,7 @@ const PplFunctionDef ppl_string_functions[] = {
 	 {.lower = lower_like},
 	 "Matches a pattern in which % is any text and _ any character, ignoring case by default. Also an operator.",
 	 "like('Error', 'e_r%')"},
+	{"like", "(s variant, pattern string, case_sensitive boolean?) boolean", {.lower = lower_like}},
 	{"locate",
 	 "(part string, s string) int",
 	 {"strpos($2 COLLATE \"C\", $1)"},

@@ -6,6 +6,7 @@
 #define PPL_BIND_H
 
 #include "registry.h"
+#include "name_pattern.h"
 
 /* bind.c */
 extern PplExpr *ppl_bind(PplRel *in, const PplSyntax *syntax);
@@ -31,7 +32,6 @@ extern PplField *ppl_bind_field(PplRel *in, const PplSyntax *name);
 extern List *ppl_bind_fields(PplRel *in, List *names);
 extern PplField *ppl_find_time_field(const PplRel *in);
 extern PplField *ppl_time_field(PplRel *in, int location);
-extern bool ppl_match_pattern(const char *pattern, const char *name, List **captures);
 extern List *ppl_bind_pattern(PplRel *in, const PplSyntax *pattern);
 
 /* origin.c */

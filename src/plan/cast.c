@@ -249,6 +249,9 @@ ppl_cast(PplExpr *value, PplType to)
 {
 	if (ppl_same_type(value->type, to))
 		return value;
+	/* A $n beside JSON is text, which converts to every kind. */
+	if (value->kind == PPL_EXPR_PARAMETER && value->type.kind == PPL_NULL && to.kind == PPL_VARIANT)
+		value = ppl_cast(value, ppl_type(PPL_STRING));
 	if (value->type.kind == PPL_NULL)
 	{
 		PplExpr *typed = ppl_located(value->kind == PPL_EXPR_PARAMETER ? value : ppl_null(to), value->location);

@@ -44,16 +44,10 @@ mirrored(const char *op)
 	return strcmp(op, "<>") == 0 ? op : operators[lengthof(operators) - strategy_of(op)];
 }
 
-static bool
-holds_json(PplType type)
-{
-	return ppl_is_json(type.kind == PPL_ARRAY ? ppl_element_type(type) : type);
-}
-
 bool
 ppl_can_sort(PplType type)
 {
-	return type.kind < PPL_ARRAY || holds_json(type) ||
+	return type.kind < PPL_ARRAY || ppl_holds_json(type) ||
 		   OidIsValid(lookup_type_cache(type.oid, TYPECACHE_LT_OPR)->lt_opr);
 }
 
@@ -87,7 +81,7 @@ ppl_sortable(PplExpr *value)
 	if (!ppl_can_sort(value->type))
 		ppl_error(ERRCODE_DATATYPE_MISMATCH, value->location, "values of type %s have no order",
 				  format_type_be(value->type.oid));
-	if (holds_json(value->type))
+	if (ppl_holds_json(value->type))
 		return ppl_ordered_json(value);
 	if (!orders_as_text(value->type))
 		value = ppl_cast(value, ppl_type(PPL_STRING));
@@ -261,7 +255,7 @@ compare_elements(const char *op, PplExpr *array, PplExpr *value)
 static bool
 compares_as_json(const PplExpr *value)
 {
-	return holds_json(value->type) ||
+	return ppl_holds_json(value->type) ||
 		   (value->path != NULL && value->type.kind != PPL_IP && value->type.kind != PPL_TIME);
 }
 
@@ -272,13 +266,6 @@ is_dated_string(const PplExpr *value)
 
 	return value->type.kind == PPL_STRING && ppl_is_constant(value) &&
 		   ppl_scan_time(value->text, strlen(value->text), &written) && written.has_date;
-}
-
-/* A $n beside JSON is text, which compares with every kind. */
-static PplExpr *
-json_operand(PplExpr *value)
-{
-	return ppl_every_value(value->type.kind == PPL_NULL ? ppl_cast(value, ppl_type(PPL_STRING)) : value);
 }
 
 /* JSON equality that can be hashed, at the price of taking an array as one value. */
@@ -318,10 +305,10 @@ compare_json(const char *op, PplExpr *json, PplExpr *other)
 		return as_times;
 	if (*op != '=')
 	{
-		test = ppl_test("ppl.variant_is($1, $2, $3)", values, ppl_string(op), json_operand(other));
+		test = ppl_test("ppl.variant_is($1, $2, $3)", values, ppl_string(op), ppl_every_value(other));
 		return as_times ? ppl_test("COALESCE($1, $2)", as_times, test) : test;
 	}
-	test = ppl_test("$1 OPERATOR(ppl.==) $2", values, json_operand(other));
+	test = ppl_test("$1 OPERATOR(ppl.==) $2", values, ppl_every_value(other));
 	if (!bms_is_empty(other->uses) && json->type.kind != PPL_ARRAY && other->type.kind != PPL_ARRAY)
 		test->as_join_key = json_keys_equal(json, other);
 	return test;
@@ -371,7 +358,7 @@ json_among(PplExpr *json, List *candidates)
 	{
 		if (candidate->type.kind > PPL_STRING || ppl_is_temporal(json->type))
 			return equals_any(json, candidates);
-		operands = lappend(operands, json_operand(candidate));
+		operands = lappend(operands, ppl_every_value(candidate));
 	}
 	return ppl_sql_list(ppl_type(PPL_BOOLEAN), "$1 OPERATOR(ppl.==) ANY (ARRAY[$0])", operands);
 }

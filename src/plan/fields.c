@@ -102,6 +102,7 @@ ppl_set_field(PplRel *in, const char *name, PplExpr *value)
 	const PplField *old = ppl_field_named(in->fields, name);
 	PplField *field = ppl_field(name, column);
 
+	field->assigned = true;
 	/* What a comment says of a column holds for what replaces it. */
 	if (old != NULL)
 	{

@@ -12,7 +12,7 @@
 #include "utils/builtins.h"
 #include "utils/typcache.h"
 
-#include "plan/bind.h"
+#include "functions/aggregate.h"
 #include "plan/shape.h"
 
 /* The members of a composite, as fields whose values are nulls of their types. */
@@ -132,6 +132,17 @@ extreme_of_path(const char *aggregate, PplExpr *value)
 	return ppl_call(PPL_AGGREGATE, aggregate, list_make1(ppl_cast(in_row, value->type)), value->location);
 }
 
+/* "type" is that of one value. */
+static PplExpr *
+sum_of_values(PplExpr *value, PplType type)
+{
+	PplExpr *in_row = ppl_sql(ppl_type(PPL_DECIMAL), "ppl.variant_total($1)", ppl_every_value(value));
+
+	if (ppl_is_number(type) && type.kind != PPL_DECIMAL)
+		in_row = ppl_sql(ppl_type(ppl_is_integer(type) ? PPL_BIGINT : PPL_DOUBLE), "$1", in_row);
+	return ppl_call(PPL_AGGREGATE, "sum", list_make1(in_row), value->location);
+}
+
 /* The aggregate over all of each row's values, or NULL where the usual one serves. */
 PplExpr *
 ppl_aggregate_values(const char *aggregate, PplExpr *value)
@@ -143,15 +154,12 @@ ppl_aggregate_values(const char *aggregate, PplExpr *value)
 	if (amounts && strcmp(aggregate, "avg") == 0)
 		return ppl_sql(ppl_type(PPL_DOUBLE), "ppl.variant_avg($1) OVER ()", ppl_every_value(value));
 	if (amounts && strcmp(aggregate, "sum") == 0)
-		return ppl_sql(ppl_type(ppl_is_integer(type)                                ? PPL_BIGINT
-								: type.kind == PPL_FLOAT || type.kind == PPL_DOUBLE ? PPL_DOUBLE
-																					: PPL_DECIMAL),
-					   "sum(ppl.variant_total($1)) OVER ()", ppl_every_value(value));
+		return sum_of_values(value, type);
 	if (value->path == NULL)
 		return NULL;
 	if (strcmp(aggregate, "count") == 0 || strcmp(aggregate, "c") == 0)
-		return ppl_sql_list(ppl_type(PPL_BIGINT), "COALESCE(sum(ppl.path_count($1, $2)) OVER (), 0)",
-							value->path->args);
+		return ppl_sql(ppl_type(PPL_BIGINT), PPL_AGG_COUNT_SUM,
+					   ppl_sql_list(ppl_type(PPL_INT), "ppl.path_count($1, $2)", value->path->args));
 	if (strcmp(aggregate, "min") == 0 || strcmp(aggregate, "max") == 0)
 		return extreme_of_path(aggregate, value);
 	return NULL;

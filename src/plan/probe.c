@@ -19,6 +19,7 @@
 #include "emit/emit.h"
 #include "plan/bind.h"
 #include "plan/probe.h"
+#include "plan/shape.h"
 
 #define PROBE_TEXT "/* finding the columns of a PPL query */"
 
@@ -174,26 +175,45 @@ find_labels(Probe *probe, PplRel *ranked, PplRel *rows)
 static PplRel *
 ranked_labels(PplRel *rel, PplExpr *label, PplExpr *rank)
 {
-	PplExpr *least = ppl_call(PPL_AGGREGATE, "min", list_make1(rank), rank->location);
+	PplExpr *least;
 
+	if (label->type.kind == PPL_ARRAY)
+		label = rank = linitial(ppl_expand(&rel, list_make1(ppl_sql(ppl_type(PPL_STRING), "unnest($1)", label))));
+	least = ppl_call(PPL_AGGREGATE, "min", list_make1(rank), rank->location);
 	rel = ppl_aggregate(rel, list_make1(ppl_field("label", label)), list_make1(ppl_field("rank", least)));
 	rel = ppl_sort(ppl_order_by_keys(rel, 1, false),
 				   list_make1(ppl_sort_key(((PplField *) lsecond(rel->fields))->value, false)));
 	return ppl_project(rel, list_copy_head(rel->fields, 1));
 }
 
+/* True, or an error. */
+static PplExpr *
+is_foreseen(PplExpr *label, List *known, const Probe *probe)
+{
+	PplExpr *test;
+
+	if (label->type.kind == PPL_ARRAY)
+		test = ppl_or(known ? ppl_sql_list(ppl_type(PPL_BOOLEAN), "$1 <@ ARRAY[$0]", lcons(label, list_copy(known)))
+							: NULL,
+					  ppl_not(ppl_any_element(label, ppl_not(is_foreseen(ppl_element(label), known, probe)))));
+	else
+		test = ppl_or(known ? ppl_in(label, known) : NULL,
+					  ppl_test("ppl.unforeseen($1, $2, $3)", label, ppl_string(probe->command->text),
+							   ppl_string(probe->remedy ? probe->remedy : "")));
+	return ppl_or(ppl_not(ppl_all_present(list_make1(label))), test);
+}
+
 /* It is a filter, so no pruning drops it; behind a fence, so it sees no row that the pipeline would have dropped. */
 static PplRel *
 guard(PplRel *rel, PplExpr *label, const Probe *probe)
 {
-	PplExpr *unforeseen = ppl_test("ppl.unforeseen($1, $2, $3)", label, ppl_string(probe->command->text),
-								   ppl_string(probe->remedy ? probe->remedy : ""));
 	List *known = NIL;
 
 	foreach_ptr(char, text, probe->labels)
 		known = lappend(known, ppl_string(text));
-	return ppl_filter(ppl_fence(rel), ppl_or(ppl_not(ppl_all_present(list_make1(label))),
-											 ppl_or(known ? ppl_in(label, known) : NULL, unforeseen)));
+	if (label->type.kind == PPL_ARRAY)
+		label = ppl_compute(&rel, "labels", label);
+	return ppl_filter(ppl_fence(rel), is_foreseen(label, known, probe));
 }
 
 List *

@@ -13,6 +13,9 @@
  * values of the string "label" other than null, as C strings, ordered by the
  * least "rank" of each.  It stops after more than a result can have columns for.
  *
+ * A row may have several labels, as an array; they are then ordered by themselves,
+ * and "rank" is NULL.
+ *
  * *rel gains a check that fails the statement at any other label.  "remedy" is a
  * sentence on how to do without the probe, for the hints; or NULL.
  */

@@ -112,6 +112,8 @@ typedef struct PplField
 	bool hidden;           /* can be named, but is not in the output or matched by a wildcard */
 	PplTable *table;       /* whose column it is, under any name; or NULL */
 	AttrNumber column;
+	bool assigned; /* by eval or the like */
+	bool listed;   /* by the fields command */
 } PplField;
 
 typedef struct PplRel

@@ -12,9 +12,9 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
-#include "plan/bind.h"
 #include "runtime/numeral.h"
 #include "runtime/variant.h"
+#include "name_pattern.h"
 
 typedef struct Walk
 {
@@ -86,6 +86,8 @@ keep_best(JsonbValue *value, void *context)
 {
 	Found *found = context;
 
+	if (found->better != 0 && ppl_is_json_array(value))
+		return ppl_visit_elements(value, keep_best, found);
 	if (found->count++ == 0 || ppl_json_order(value, &found->value) * (int64) found->better > 0)
 		found->value = *value;
 	return found->better == 0;
@@ -117,7 +119,7 @@ keep_count(JsonbValue *value, void *context)
 	return false;
 }
 
-/* The first value; with a third argument, the greatest if that is positive and the least if it is negative. */
+/* The first value; with a third argument, the greatest element if that is positive and the least if it is negative. */
 PG_FUNCTION_INFO_V1(ppl_path_value);
 Datum
 ppl_path_value(PG_FUNCTION_ARGS)
@@ -216,21 +218,22 @@ list_members(JsonbValue *object, void *context)
 			path = extend_path(listing->path, &item);
 		if (token != WJB_VALUE)
 			continue;
-		if (ppl_match_pattern(listing->pattern, path, NULL))
+		if (listing->pattern == NULL || ppl_match_pattern(listing->pattern, path, NULL))
 			*listing->paths = lappend(*listing->paths, path);
-		ppl_visit_elements(&item, list_members, &(Listing){path, listing->pattern, listing->paths});
+		if (listing->pattern != NULL)
+			ppl_visit_elements(&item, list_members, &(Listing){path, listing->pattern, listing->paths});
 	}
 	return false;
 }
 
-/* The paths of the members, at any depth, that match a pattern. */
+/* The paths of the members, at any depth, that match a pattern; with none, the keys at the top. */
 PG_FUNCTION_INFO_V1(ppl_path_names);
 Datum
 ppl_path_names(PG_FUNCTION_ARGS)
 {
 	ArrayBuildState *array = initArrayResult(TEXTOID, CurrentMemoryContext, false);
 	List *paths = NIL;
-	Listing listing = {NULL, text_to_cstring(PG_GETARG_TEXT_PP(1)), &paths};
+	Listing listing = {NULL, PG_NARGS() > 1 ? text_to_cstring(PG_GETARG_TEXT_PP(1)) : NULL, &paths};
 
 	ppl_visit_elements(ppl_variant_arg(fcinfo, 0, &(JsonbValue){0}), list_members, &listing);
 	foreach_ptr(char, path, paths)

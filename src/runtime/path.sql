@@ -12,3 +12,5 @@ CREATE FUNCTION ppl.path_remove(document jsonb, pattern text) RETURNS jsonb
 	AS 'MODULE_PATHNAME', 'ppl_path_remove' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 20;
 CREATE FUNCTION ppl.path_names(document jsonb, pattern text) RETURNS text[]
 	AS 'MODULE_PATHNAME', 'ppl_path_names' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 20;
+CREATE FUNCTION ppl.path_names(document jsonb) RETURNS text[]
+	AS 'MODULE_PATHNAME', 'ppl_path_names' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 20;

@@ -110,8 +110,8 @@ ppl_json_time(const JsonbValue *value, PplWrittenTime *written)
 	return true;
 }
 
-static text *
-text_of(const JsonbValue *value)
+text *
+ppl_json_as_text(const JsonbValue *value)
 {
 	switch (value->type)
 	{
@@ -140,7 +140,7 @@ PG_FUNCTION_INFO_V1(ppl_variant_text);
 Datum
 ppl_variant_text(PG_FUNCTION_ARGS)
 {
-	return pointer_or_null(fcinfo, text_of(ppl_variant_arg(fcinfo, 0, &(JsonbValue){0})));
+	return pointer_or_null(fcinfo, ppl_json_as_text(ppl_variant_arg(fcinfo, 0, &(JsonbValue){0})));
 }
 
 static Numeric
@@ -178,7 +178,7 @@ ppl_variant_time_text(PG_FUNCTION_ARGS)
 	if (!ppl_json_time(value, &written) || !(PG_GETARG_BOOL(1) ? written.has_date : written.has_time))
 		PG_RETURN_NULL();
 	if (value->type == jbvString)
-		PG_RETURN_TEXT_P(text_of(value));
+		PG_RETURN_TEXT_P(ppl_json_as_text(value));
 	PG_RETURN_TEXT_P(cstring_to_text(JsonEncodeDateTime(NULL, Int64GetDatum(written.wall), TIMESTAMPTZOID, &(int){0})));
 }
 
@@ -196,7 +196,7 @@ ppl_variant_address_text(PG_FUNCTION_ARGS)
 	written = pnstrdup(value->val.string.val, value->val.string.len);
 	if (pg_inet_net_pton(strchr(written, ':') ? PGSQL_AF_INET6 : PGSQL_AF_INET, written, address.ipaddr, -1) < 0)
 		PG_RETURN_NULL();
-	PG_RETURN_TEXT_P(text_of(value));
+	PG_RETURN_TEXT_P(ppl_json_as_text(value));
 }
 
 /* Any value but an array makes an array of one. */
@@ -223,34 +223,6 @@ ppl_variant_array(PG_FUNCTION_ARGS)
 								 CurrentMemoryContext);
 	}
 	return makeArrayResult(array, CurrentMemoryContext);
-}
-
-/* Two strings are joined, and anything else is added. */
-PG_FUNCTION_INFO_V1(ppl_variant_add);
-Datum
-ppl_variant_add(PG_FUNCTION_ARGS)
-{
-	JsonbValue *a = ppl_variant_arg(fcinfo, 0, &(JsonbValue){0});
-	JsonbValue *b = ppl_variant_arg(fcinfo, 1, &(JsonbValue){0});
-	JsonbValue result = {jbvNumeric};
-
-	if (a->type == jbvString && b->type == jbvString)
-	{
-		result.type = jbvString;
-		result.val.string.len = a->val.string.len + b->val.string.len;
-		result.val.string.val = memcpy(palloc(result.val.string.len), a->val.string.val, a->val.string.len);
-		memcpy(result.val.string.val + a->val.string.len, b->val.string.val, b->val.string.len);
-	}
-	else
-	{
-		Numeric first = amount_of(a);
-		Numeric second = amount_of(b);
-
-		if (first == NULL || second == NULL)
-			PG_RETURN_NULL();
-		result.val.numeric = numeric_add_opt_error(first, second, NULL);
-	}
-	PG_RETURN_JSONB_P(JsonbValueToJsonb(&result));
 }
 
 static bool

@@ -25,6 +25,7 @@ extern JsonbValue *ppl_variant_arg(FunctionCallInfo fcinfo, int n, JsonbValue *v
 extern bool ppl_visit_elements(JsonbValue *value, PplVisitor visit, void *context);
 
 /* These fail for a value that does not convert.  A string is a boolean only if it is the word. */
+extern text *ppl_json_as_text(const JsonbValue *value);
 extern Numeric ppl_json_number(const JsonbValue *value);
 extern bool ppl_json_boolean(const JsonbValue *value, bool *result);
 extern bool ppl_json_time(const JsonbValue *value, PplWrittenTime *written);

@@ -23,8 +23,6 @@ CREATE FUNCTION ppl.variant_address_text(jsonb) RETURNS text
 	AS 'MODULE_PATHNAME', 'ppl_variant_address_text' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.variant_array(jsonb) RETURNS jsonb[]
 	AS 'MODULE_PATHNAME', 'ppl_variant_array' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION ppl.variant_add(jsonb, jsonb) RETURNS jsonb
-	AS 'MODULE_PATHNAME', 'ppl_variant_add' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.variant_total(jsonb) RETURNS numeric
 	AS 'MODULE_PATHNAME', 'ppl_variant_total' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.variant_accum(float8[], jsonb) RETURNS float8[]

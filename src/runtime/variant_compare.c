@@ -7,6 +7,7 @@
 #include "postgres.h"
 
 #include "access/gin.h"
+#include "catalog/pg_collation.h"
 #include "common/hashfn.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
@@ -20,14 +21,18 @@
 #define EQUAL 2
 #define GREATER 4
 
+extern PGDLLEXPORT Datum ppl_ilike(PG_FUNCTION_ARGS);
+
+/* Each kind of comparison has its own operand. */
 typedef struct Comparison
 {
 	int (*compare)(JsonbValue *value, const struct Comparison *comparison);
 	int wanted;
 	int seen;
-	JsonbValue *other; /* or else */
+	JsonbValue *other;
 	TimestampTz instant;
 	const PplZone *zone;
+	FunctionCallInfo like;
 } Comparison;
 
 typedef struct Keys
@@ -182,6 +187,16 @@ compare_with_instant(JsonbValue *value, const Comparison *comparison)
 	return outcome((instant > comparison->instant) - (instant < comparison->instant));
 }
 
+static int
+compare_with_pattern(JsonbValue *value, const Comparison *comparison)
+{
+	FunctionCallInfo fcinfo = comparison->like;
+	Datum matched = CallerFInfoFunctionCall2(PG_GETARG_BOOL(2) ? textlike : ppl_ilike, fcinfo->flinfo, C_COLLATION_OID,
+											 PointerGetDatum(ppl_json_as_text(value)), PG_GETARG_DATUM(1));
+
+	return DatumGetBool(matched) ? EQUAL : LESS;
+}
+
 static bool
 compare_element(JsonbValue *value, void *context)
 {
@@ -255,6 +270,14 @@ ppl_variant_time_is(PG_FUNCTION_ARGS)
 							 .zone = ppl_zone_arg(fcinfo, 3)};
 
 	return match_any(fcinfo, ppl_variant_arg(fcinfo, 0, &(JsonbValue){0}), &comparison);
+}
+
+PG_FUNCTION_INFO_V1(ppl_variant_like);
+Datum
+ppl_variant_like(PG_FUNCTION_ARGS)
+{
+	return match_any(fcinfo, ppl_variant_arg(fcinfo, 0, &(JsonbValue){0}),
+					 &(Comparison){compare_with_pattern, EQUAL, .like = fcinfo});
 }
 
 /* Whatever compare_with_json() finds equal has one hash.  Indexes store it, so it must never change. */

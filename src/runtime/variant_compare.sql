@@ -35,6 +35,8 @@ CREATE FUNCTION ppl.variant_is(value jsonb, op text, other jsonb) RETURNS boolea
 	AS 'MODULE_PATHNAME', 'ppl_variant_is' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.variant_is(value jsonb, op text, other timestamptz, zone text) RETURNS boolean
 	AS 'MODULE_PATHNAME', 'ppl_variant_time_is' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 2;
+CREATE FUNCTION ppl.variant_like(value jsonb, pattern text, case_sensitive boolean) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'ppl_variant_like' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 2;
 CREATE FUNCTION ppl.variant_equals(value jsonb, other jsonb) RETURNS boolean
 	AS 'MODULE_PATHNAME', 'ppl_variant_equals' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE OPERATOR ppl.== (LEFTARG = jsonb, RIGHTARG = jsonb, FUNCTION = ppl.variant_equals, RESTRICT = eqsel, JOIN = eqjoinsel);
