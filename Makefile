@@ -4,7 +4,7 @@ OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c src/*/*.c))
 DATA_built = ppl--1.0.sql
 
 PG_CPPFLAGS = -Isrc -MMD -MP
-SHLIB_LINK = -lpcre2-8 -lm
+SHLIB_LINK = -lpcre2-8 -lunistring -lm
 EXTRA_CLEAN = $(OBJS:.o=.d) .built-for
 
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))

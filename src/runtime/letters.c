@@ -3,19 +3,20 @@
  *	  Letter case, and other functions of strings that PostgreSQL's own would
  *	  make depend on the database's locale or encoding.
  *
- * Letters outside ASCII follow ICU's root locale, which has Java's rules.
+ * Letters outside ASCII follow Unicode's default rules, which are Java's.
  */
 #include "postgres.h"
 
-#include "catalog/namespace.h"
-#include "catalog/pg_collation.h"
+#include <unicase.h>
+
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "nodes/value.h"
 #include "utils/builtins.h"
-#include "utils/formatting.h"
 
 #include "runtime/letters.h"
+
+/* No change of case makes UTF-8 longer than this many times, so libunistring never has to allocate. */
+#define MAX_CASE_GROWTH 3
 
 #define IN_EACH_BYTE(byte) (UINT64CONST(0x0101010101010101) * (byte))
 
@@ -70,13 +71,24 @@ ppl_lower_ascii(PplSlice s)
 text *
 ppl_change_case(PplSlice s, bool upper)
 {
-	Oid root;
+	int encoding = GetDatabaseEncoding();
+	const char *utf8;
+	char *changed;
+	size_t length;
+	size_t room;
 
 	/* SQL_ASCII gives the other bytes no meaning. */
-	if (ppl_is_ascii(s) || !is_encoding_supported_by_icu(GetDatabaseEncoding()))
+	if (ppl_is_ascii(s) || encoding == PG_SQL_ASCII)
 		return flip_ascii(s, upper ? 'a' : 'A');
-	root = get_collation_oid(list_make2(makeString("pg_catalog"), makeString("und-x-icu")), false);
-	return cstring_to_text((upper ? str_toupper : str_tolower)(s.start, s.end - s.start, root));
+	utf8 = pg_server_to_any(s.start, s.end - s.start, PG_UTF8);
+	length = utf8 == s.start ? s.end - s.start : strlen(utf8);
+	room = length * MAX_CASE_GROWTH;
+	changed = palloc(room + 1);
+	if ((upper ? u8_toupper : u8_tolower)((const uint8_t *) utf8, length, NULL, NULL, (uint8_t *) changed, &room) ==
+		NULL)
+		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("could not change letter case: %m"));
+	changed[room] = '\0';
+	return cstring_to_text(encoding == PG_UTF8 ? changed : pg_any_to_server(changed, (int) room, PG_UTF8));
 }
 
 PG_FUNCTION_INFO_V1(ppl_upper);
