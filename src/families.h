@@ -59,6 +59,8 @@ PPL_FUNCTIONS(ppl_string_functions, "Strings")
 
 PPL_FUNCTIONS(ppl_regexp_functions, "Regular expressions")
 
+PPL_FUNCTIONS(ppl_relevance_functions, "Full-text search")
+
 PPL_FUNCTIONS(ppl_conversion_functions, "Conversion")
 
 PPL_FUNCTIONS(ppl_digest_functions, "Digests")

@@ -191,8 +191,12 @@ static void
 adopt_marks(PplRel *all, const PplRel *arm)
 {
 	PplField *time = ppl_marked_time(arm);
+	List *marks = time ? lappend(ppl_records(arm), time) : ppl_records(arm);
 
-	foreach_ptr(PplField, marked, time ? lappend(ppl_records(arm), time) : ppl_records(arm))
+	foreach_ptr(PplField, field, arm->fields)
+		if (ppl_declared_matching(field) != PPL_UNDECLARED)
+			marks = lappend(marks, field);
+	foreach_ptr(PplField, marked, marks)
 	{
 		PplField *field = ppl_field_named(all->fields, marked->name);
 

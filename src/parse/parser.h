@@ -37,6 +37,7 @@ typedef struct PplParser
 	PplToken token;                      /* the next one, not yet consumed */
 	int consumed;                        /* where the last one ended */
 	const struct PplCommandDef *command; /* being parsed; its syntax goes into hints */
+	bool starts_pipeline;                /* that command does; good until it parses a pipeline of its own */
 } PplParser;
 
 typedef PplSyntax *(*PplRule)(PplParser *p);
@@ -49,6 +50,7 @@ extern bool ppl_next_is(const PplParser *p, const char *spelling);
 extern bool ppl_at_command_end(const PplParser *p);
 extern bool ppl_accept(PplParser *p, const char *spelling);
 extern void ppl_expect(PplParser *p, const char *spelling);
+extern int ppl_blank_length(const char *s);
 extern int ppl_name_char(const char *s);
 extern int ppl_run_end(const PplParser *p, int offset, const char *also);
 extern char *ppl_token_text(const PplParser *p);

@@ -44,6 +44,7 @@ parse_first_command(PplParser *p)
 		ppl_advance(p);
 	else
 		def = ppl_find_command("search");
+	p->starts_pipeline = true;
 	return parse_command(p, def, location);
 }
 
@@ -61,6 +62,7 @@ parse_later_command(PplParser *p)
 	if (def->place == PPL_STARTS)
 		ppl_error(ERRCODE_SYNTAX_ERROR, location, "\"%s\" can only start a pipeline", def->name);
 	ppl_advance(p);
+	p->starts_pipeline = false;
 	return parse_command(p, def, location);
 }
 

@@ -84,6 +84,13 @@ ppl_run_end(const PplParser *p, int offset, const char *also)
 	}
 }
 
+/* The length of the character at s if it is a blank, or else 0. */
+int
+ppl_blank_length(const char *s)
+{
+	return (IS_HIGHBIT_SET(*s) ? is_wide_space(code_point(s)) : isspace((unsigned char) *s)) ? pg_mblen(s) : 0;
+}
+
 static int
 skip_blanks(const PplParser *p, int offset)
 {
@@ -91,7 +98,7 @@ skip_blanks(const PplParser *p, int offset)
 
 	for (;;)
 	{
-		if (IS_HIGHBIT_SET(*s) ? is_wide_space(code_point(s)) : isspace((unsigned char) *s))
+		if (ppl_blank_length(s) > 0)
 			s += pg_mblen(s);
 		else if (s[0] == '/' && s[1] == '/')
 			s += strcspn(s, "\r\n");

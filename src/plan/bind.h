@@ -35,6 +35,14 @@ extern PplField *ppl_time_field(PplRel *in, int location);
 extern List *ppl_bind_pattern(PplRel *in, const PplSyntax *pattern);
 
 /* origin.c */
+typedef enum PplMatching
+{
+	PPL_UNDECLARED,
+	PPL_BY_WORDS, /* "@ppl text" */
+	PPL_BY_VALUE, /* "@ppl keyword" */
+} PplMatching;
+
+extern PplMatching ppl_declared_matching(const PplField *field);
 extern PplField *ppl_marked_time(const PplRel *rel);
 extern PplField *ppl_implied_time(const PplRel *rel);
 extern List *ppl_records(const PplRel *rel);

@@ -1,10 +1,10 @@
 /*
  * origin.c
- *	  What a table declares about its columns: the comments "@ppl timestamp" and
- *	  "@ppl fields", and its partition key.
+ *	  What a table declares about its columns: the comments "@ppl timestamp",
+ *	  "@ppl fields", "@ppl text" and "@ppl keyword", and its partition key.
  *
  * Comments are in no catalog cache, so they are read only when a name is not
- * found or a command needs a time, and then once for the table.
+ * found, a command needs a time or a field is searched, and then once for the table.
  */
 #include "postgres.h"
 
@@ -63,6 +63,10 @@ read_comments(PplTable *table)
 			table->time_columns = bms_add_member(table->time_columns, column);
 		if (declares(TextDatumGetCString(comment), "fields"))
 			table->record_columns = bms_add_member(table->record_columns, column);
+		if (declares(TextDatumGetCString(comment), "text"))
+			table->text_columns = bms_add_member(table->text_columns, column);
+		if (declares(TextDatumGetCString(comment), "keyword"))
+			table->keyword_columns = bms_add_member(table->keyword_columns, column);
 	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
@@ -89,6 +93,17 @@ ppl_marked_time(const PplRel *rel)
 		if (bms_is_member(field->column, commented_table(field)->time_columns))
 			return field;
 	return NULL;
+}
+
+/* How a comment says that the field is to be searched. */
+PplMatching
+ppl_declared_matching(const PplField *field)
+{
+	const PplTable *table = commented_table(field);
+
+	if (bms_is_member(field->column, table->text_columns))
+		return PPL_BY_WORDS;
+	return bms_is_member(field->column, table->keyword_columns) ? PPL_BY_VALUE : PPL_UNDECLARED;
 }
 
 /* The fields in which bare names are looked up. */

@@ -102,6 +102,8 @@ typedef struct PplTable
 	bool comments_read; /* the rest is origin.c's */
 	Bitmapset *time_columns;
 	Bitmapset *record_columns;
+	Bitmapset *text_columns;
+	Bitmapset *keyword_columns;
 } PplTable;
 
 typedef struct PplField
