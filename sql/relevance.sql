@@ -76,6 +76,14 @@ EXPLAIN (COSTS OFF) SELECT * FROM ppl('source=docs | where match_phrase(title, "
 EXPLAIN (COSTS OFF) SELECT * FROM ppl('source=docs fox | fields id');
 SELECT count(*) > 100 AS many, count(*) FILTER (WHERE found(condition) IS DISTINCT FROM ids) AS changed FROM tried;
 
+-- A phrase with slop finds what trying every choice of positions finds.
+WITH texts AS (SELECT ARRAY(SELECT chr(97 + n / (3 ^ i)::int % 3) FROM generate_series(0, 4) i) AS w FROM generate_series(0, 242) n)
+SELECT count(*) AS tried, count(*) FILTER (WHERE
+	array_to_string(w, ' ') OPERATOR(ppl.@@) jsonb_build_object('type', 'phrase', 'query', array_to_string(q, ' '), 'slop', slop::text)
+	<> EXISTS (SELECT FROM unnest(array_positions(w, q[1])) a, unnest(array_positions(w, q[2])) b, unnest(array_positions(w, q[3])) c
+			   WHERE a <> b AND b <> c AND a <> c AND greatest(a, b - 1, c - 2) - least(a, b - 1, c - 2) <= slop)) AS wrong
+FROM texts, (VALUES ('{a,b,c}'::text[]), ('{a,b,a}'), ('{a,a,b}'), ('{a,a,a}')) phrases (q), generate_series(0, 4) slop;
+
 -- Errors
 SELECT * FROM try('%s', 'match(nope, x)', 'match(title)', 'match(title, x, operator=xor)', 'match(title, x, fuzziness=much)',
 	'match(title, x, minimum_should_match="a")', 'match(title, x, analyzer=klingon)', 'match(pages, x)',

@@ -9,7 +9,7 @@ INSERT INTO logs VALUES
 	(1, '2025-03-01 09:00:00.5Z', 'web-1', 200, 1.1, true, '10.0.0.1', '2025-03-01', 'Connection timed out for Alice',
 	 '{shop,mobile}', '{80,443}', '{"user": {"name": "ann", "age": 30}, "path": "C:\\Users\\ann"}', 'app'),
 	(2, '2025-03-01 23:30:00Z', 'web-2', 404, 2.5, false, '10.0.1.7', '2025-03-02', 'out of time: connections refused',
-	 '{shop}', '{8080}', '{"user": [{"name": "bob", "age": 9}, {"name": "cy"}], "msg": "Disk full"}', 'cron'),
+	 '{shop}', '{8080}', '{"user": [{"name": "bob", "age": 9}, {"name": "cy"}], "msg": "Disk full", "keyword": "k"}', 'cron'),
 	(3, '2025-03-02 00:00:00Z', 'WEB-1', 500, NULL, NULL, '2001:db8::1', NULL, 'mail to bob@example.com gave 404',
 	 '{}', NULL, '{"user": null}', NULL),
 	(4, now() - interval '10 minutes', 'db*50%', NULL, 0, true, NULL, NULL, NULL, NULL, NULL, NULL, 'cmd /c dir');
@@ -37,7 +37,10 @@ SELECT * FROM try('status=200 OR status=404 AND ok=false', 'status=200 or (statu
 -- A label is compared whole, and a message by its words.
 SELECT * FROM try('host=web-1', 'host=web', 'host=web-*', 'host="???-1"', 'host="db\*50%"', 'host="db\*5_*"', 'host>web-1',
 	'source="cmd /c *"', 'message=CONNECTION', 'message=connection*', 'message="timed out"', 'message="out timed"',
-	'message="alice-bob"', 'message!=alice', 'message.keyword=alice', 'message.keyword=Conn*', 'message="!!"');
+	'message="alice-bob"', 'message!=alice', 'message.keyword=alice', 'message.keyword=Conn*', 'message="!!"',
+	'attrs.msg.keyword="Disk full"', 'attrs.msg.keyword=Disk', 'attrs.keyword=k');
+SELECT name, found(format('source=logs | rename message as `%s` | search `%1$s`=alice', name)) AS by_words
+FROM unnest('{MSG,_raw,errorMessage,log_message,a.text,severityText,status_text,catalog}'::text[]) name;
 
 -- Comments decide otherwise.
 COMMENT ON COLUMN logs.host IS '@ppl text';

@@ -225,7 +225,7 @@ bind_relevance(PplRel *in, const PplSyntax *call)
 
 	foreach_ptr(PplSyntax, name, ppl_children(call, "field"))
 		search.fields = lappend(search.fields, unconstify(char *, name->text));
-	if (!(function_of(call) & MANY_FIELDS) && !pg_str_endswith(field->text, ".keyword"))
+	if (!(function_of(call) & MANY_FIELDS) && !pg_str_endswith(field->text, PPL_KEYWORD_SUFFIX))
 		ppl_bind_field(in, field);
 	if (query->kind == PPL_SYNTAX_PARAMETER)
 	{

@@ -17,10 +17,8 @@
 #include "plan/shape.h"
 #include "search/match.h"
 
-#define KEYWORD_SUFFIX ".keyword"
-
 /* The last word in the name of a message. */
-static const char *const message_names[] = {"message", "msg",         "body",    "log",     "raw",    "text",
+static const char *const message_names[] = {"message", "msg",         "body",    "log",     "raw",
 											"title",   "description", "comment", "content", "summary"};
 
 /* By PplClauseKind. */
@@ -69,19 +67,17 @@ static bool
 names_message(const char *name)
 {
 	const char *end = name + strlen(name);
+	const char *word = end;
 
+	while (word > name && isalpha((unsigned char) word[-1]) &&
+		   !(isupper((unsigned char) *word) && islower((unsigned char) word[-1])))
+		word--;
+	/* severityText and status_text are labels. */
+	if (pg_strcasecmp(word, "text") == 0)
+		return word == name || word[-1] == '.';
 	for (int i = 0; i < lengthof(message_names); i++)
-	{
-		const char *word = end - Min(strlen(message_names[i]), end - name);
-
-		/* severityText and status_text are labels. */
-		if (pg_strcasecmp(word, message_names[i]) == 0 &&
-			(word == name || word[-1] == '.' ||
-			 (pg_strcasecmp(word, "text") != 0 &&
-			  (!isalpha((unsigned char) word[-1]) ||
-			   (isupper((unsigned char) *word) && islower((unsigned char) word[-1]))))))
+		if (pg_strcasecmp(word, message_names[i]) == 0)
 			return true;
-	}
 	return false;
 }
 
@@ -124,10 +120,11 @@ field_before(PplRel *in, const char *name, const char *suffix)
 static List *
 add_targets(List *targets, const PplSearch *search, const char *name)
 {
-	const PplField *field = field_before(search->in, name, KEYWORD_SUFFIX);
+	const PplField *field = field_before(search->in, name, PPL_KEYWORD_SUFFIX);
 
-	if (field != NULL && ppl_field_named(search->in->fields, name) == NULL)
-		return add_target(targets, field, PPL_BY_VALUE, true);
+	/* An object may have a member of that name, and JSON from a path may or may not be an object. */
+	if (field != NULL && field->value->type.kind != PPL_STRUCT && ppl_field_named(search->in->fields, name) == NULL)
+		targets = add_target(targets, field, PPL_BY_VALUE, true);
 	if (strchr(name, '*') == NULL)
 		return (field = ppl_lookup_field(search->in, name)) ? add_target(targets, field, PPL_UNDECLARED, true)
 															: targets;

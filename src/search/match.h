@@ -11,6 +11,8 @@
 #include "plan/bind.h"
 #include "search/clause.h"
 
+#define PPL_KEYWORD_SUFFIX ".keyword"
+
 typedef struct PplSearch
 {
 	PplRel *in;

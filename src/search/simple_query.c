@@ -74,7 +74,7 @@ step(const Parser *p, const char *s, const char *end)
 static const char *
 term_end(const Parser *p, const char *s, const char *end, bool at_tilde)
 {
-	while (s < end && !(at_tilde && *s == '~') && !memchr("\"|+() ", operator_at(p, s), strlen("\"|+() ")))
+	while (s < end && !(at_tilde && *s == '~') && !(operator_at(p, s) && strchr("\"|+() ", operator_at(p, s))))
 		s = step(p, s, end);
 	return s;
 }
