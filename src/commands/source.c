@@ -161,9 +161,13 @@ add_paths(PplRel *arm, List *fields)
 	foreach_ptr(PplField, field, fields)
 	{
 		const PplField *own = ppl_field_named(arm->fields, field->name) ? NULL : ppl_lookup_path(arm, field->name);
+		PplField *added;
 
-		if (own != NULL)
-			rel = ppl_set_field(rel, field->name, own->value);
+		if (own == NULL)
+			continue;
+		added = ppl_copy_field(field);
+		added->value = own->value;
+		rel = ppl_project(rel, lappend(list_copy(rel->fields), added));
 	}
 	return rel;
 }

@@ -59,7 +59,11 @@ json_path(PplExpr *value, const char *path, PplType type)
 	PplExpr *document = value->type.oid == JSONBOID ? value : ppl_cast(value, ppl_type(PPL_STRUCT));
 	PplExpr *call = ppl_sql(ppl_type(PPL_VARIANT), "ppl.path($1, $2)", document, ppl_string(path));
 	bool typed = type.kind <= PPL_IP && type.kind != PPL_INTERVAL;
-	PplExpr *first = ppl_located(typed ? ppl_cast(call, type) : call, value->location);
+	bool object = type.kind == PPL_ARRAY || type.kind == PPL_STRUCT;
+	PplExpr *first = ppl_located(ppl_cast(call, typed    ? type
+												: object ? ppl_type(PPL_STRUCT)
+														 : call->type),
+								 value->location);
 
 	first->path = call;
 	return first;
