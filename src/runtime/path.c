@@ -78,7 +78,7 @@ found_value(FunctionCallInfo fcinfo, Found *found)
 	if (found->count == 0)
 		PG_RETURN_NULL();
 	PG_RETURN_JSONB_P(
-		JsonbValueToJsonb(found->array ? pushJsonbValue(&found->array, WJB_END_ARRAY, NULL) : &found->value));
+		ppl_make_variant(found->array ? pushJsonbValue(&found->array, WJB_END_ARRAY, NULL) : &found->value));
 }
 
 static bool

@@ -21,15 +21,65 @@
 #define FIRST_MILLISECOND (-62135596800000.0)
 #define END_MILLISECOND 253402300800000.0
 
+/* How jsonb holds a scalar: as an array of one element, whose bytes follow. */
+typedef struct ScalarHeader
+{
+	uint32 container;
+	JEntry entry;
+} ScalarHeader;
+
+bool
+ppl_peek_string(Datum json, JsonbValue *value)
+{
+	const struct varlena *stored = (const struct varlena *) DatumGetPointer(json);
+	ScalarHeader header;
+
+	if (VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored) || VARSIZE_ANY_EXHDR(stored) < sizeof(header))
+		return false;
+	memcpy(&header, VARDATA_ANY(stored), sizeof(header));
+	if (!(header.container & JB_FSCALAR) || !JBE_ISSTRING(header.entry))
+		return false;
+	value->type = jbvString;
+	value->val.string.val = VARDATA_ANY(stored) + sizeof(header);
+	value->val.string.len = JBE_OFFLENFLD(header.entry);
+	return true;
+}
+
 JsonbValue *
 ppl_variant_arg(FunctionCallInfo fcinfo, int n, JsonbValue *value)
 {
-	Jsonb *json = PG_GETARG_JSONB_P(n);
+	Jsonb *json;
 
-	if (JB_ROOT_IS_SCALAR(json))
+	if (ppl_peek_string(PG_GETARG_DATUM(n), value))
+		return value;
+	json = PG_GETARG_JSONB_P(n);
+	if (!JB_ROOT_IS_SCALAR(json))
+		JsonbToJsonbValue(json, value);
+	else if (JBE_ISNUMERIC(json->root.children[0]))
+		*value = (JsonbValue){jbvNumeric, {.numeric = (Numeric) (VARDATA(json) + sizeof(ScalarHeader))}};
+	else
 		return getIthJsonbValueFromContainer(&json->root, 0);
-	JsonbToJsonbValue(json, value);
 	return value;
+}
+
+/* JsonbValueToJsonb() builds an array to wrap a scalar, which costs more than finding it did. */
+Jsonb *
+ppl_make_variant(JsonbValue *value)
+{
+	bool string = value->type == jbvString;
+	ScalarHeader header = {JB_FSCALAR | JB_FARRAY | 1};
+	uint32 length;
+	Jsonb *json;
+
+	if (!string && value->type != jbvNumeric)
+		return JsonbValueToJsonb(value);
+	length = string ? value->val.string.len : VARSIZE_ANY(value->val.numeric);
+	header.entry = (string ? JENTRY_ISSTRING : JENTRY_ISNUMERIC) | JENTRY_HAS_OFF | length;
+	json = palloc(VARHDRSZ + sizeof(header) + length);
+	SET_VARSIZE(json, VARHDRSZ + sizeof(header) + length);
+	memcpy(VARDATA(json), &header, sizeof(header));
+	memcpy(VARDATA(json) + sizeof(header), string ? value->val.string.val : (char *) value->val.numeric, length);
+	return json;
 }
 
 bool

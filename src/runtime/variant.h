@@ -20,6 +20,10 @@ ppl_is_json_array(const JsonbValue *value)
 
 /* The argument's scalar, or else its container. */
 extern JsonbValue *ppl_variant_arg(FunctionCallInfo fcinfo, int n, JsonbValue *value);
+extern Jsonb *ppl_make_variant(JsonbValue *value);
+
+/* If the datum is a string that can be read where it lies, do so. */
+extern bool ppl_peek_string(Datum json, JsonbValue *value);
 
 /* Visit the value or, if it is an array, its elements at any depth; never a null.  True if the visitor stopped it. */
 extern bool ppl_visit_elements(JsonbValue *value, PplVisitor visit, void *context);

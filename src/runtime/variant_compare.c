@@ -120,12 +120,16 @@ order_arguments(FunctionCallInfo fcinfo)
 {
 	static MemoryContext scratch;
 	MemoryContext caller;
+	JsonbValue a;
+	JsonbValue b;
 	int order;
 
+	if (ppl_peek_string(PG_GETARG_DATUM(0), &a) && ppl_peek_string(PG_GETARG_DATUM(1), &b))
+		return compare_bytes(a.val.string.val, a.val.string.len, b.val.string.val, b.val.string.len);
 	if (scratch == NULL)
 		scratch = AllocSetContextCreate(TopMemoryContext, "ppl variant order", ALLOCSET_DEFAULT_SIZES);
 	caller = MemoryContextSwitchTo(scratch);
-	order = ppl_json_order(ppl_variant_arg(fcinfo, 0, &(JsonbValue){0}), ppl_variant_arg(fcinfo, 1, &(JsonbValue){0}));
+	order = ppl_json_order(ppl_variant_arg(fcinfo, 0, &a), ppl_variant_arg(fcinfo, 1, &b));
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(scratch);
 	return order;
