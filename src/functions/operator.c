@@ -57,9 +57,9 @@ lower_variant_sum(const PplCall *call)
 	PplExpr *a = ppl_arg(call, 0);
 	PplExpr *b = ppl_arg(call, 1);
 	PplType string = ppl_type(PPL_STRING);
-	PplType number = ppl_type(PPL_DOUBLE);
+	PplType number = ppl_type(PPL_DECIMAL);
 	PplExpr *joined = ppl_sql(string, "$1 || $2", ppl_cast(a, string), ppl_cast(b, string));
-	PplExpr *sum = ppl_sql(number, "ppl.add($1, $2)", ppl_cast(a, number), ppl_cast(b, number));
+	PplExpr *sum = ppl_sql(number, "$1 + $2", ppl_cast(a, number), ppl_cast(b, number));
 
 	return ppl_if(ppl_test("jsonb_typeof($1) = 'string' AND jsonb_typeof($2) = 'string'", a, b),
 				  ppl_cast(joined, call->result), ppl_cast(sum, call->result));
