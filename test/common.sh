@@ -31,3 +31,24 @@ expect_error() {
 		fail "expected a failure with \"$1\", got \"$output\""
 	fi
 }
+
+# Makes $work, a directory that goes away when the test ends.  "scripts/server $work/NAME start"
+# puts a server there, whose host is $work/NAME; it is stopped first.
+use_work_directory() {
+	work=$(mktemp -d /tmp/ppl.XXXXXX)
+	chmod 711 "$work"
+	trap remove_work_directory EXIT
+}
+
+remove_work_directory() {
+	local running
+	for running in "$work"/*/data/postmaster.pid; do
+		[ ! -f "$running" ] || scripts/server "${running%/data/*}" stop
+	done
+	rm -rf "$work"
+}
+
+# code_block PAGE N LANGUAGE: the n-th block of a page that opens with that word.
+code_block() {
+	awk -v n="$2" -v opening="\`\`\`$3" '/^```/ { inside = $0 == opening && ++seen == n; next } inside' "$1"
+}

@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "catalog/pg_collation_d.h"
 #include "lib/stringinfo.h"
 
 #include "plan/bind.h"
@@ -155,6 +156,12 @@ make_cells(const PplSyntax *command, const PplField *x, PplExpr *name, List *val
 	return cells;
 }
 
+static bool
+is_plain_text(PplType type)
+{
+	return (type.oid == TEXTOID || type.oid == VARCHAROID) && type.collation == DEFAULT_COLLATION_OID;
+}
+
 static PplRel *
 lower_xyseries(PplRel *in, const PplSyntax *command)
 {
@@ -177,8 +184,8 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 				errhint(ppl_child(command, "value") ? "List fewer values or data fields." : REMEDY),
 				ppl_errposition(command->location));
 
-	/* Grouping under the collation of the sort lets one ordered pass do both. */
-	if (OidIsValid(x->value->type.collation))
+	/* Grouping under the collation of the sort lets one ordered pass do both, but could not be sent to a shard. */
+	if (OidIsValid(x->value->type.collation) && !(is_plain_text(x->value->type) && ppl_is_remote(x)))
 		x->value = ppl_sortable(x->value);
 	rel = ppl_aggregate(in, list_make1(x), make_cells(command, x, name->value, values, data));
 	rel = ppl_order_by_keys(rel, 1, false);

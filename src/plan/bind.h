@@ -43,6 +43,7 @@ typedef enum PplMatching
 } PplMatching;
 
 extern PplMatching ppl_declared_matching(const PplField *field);
+extern bool ppl_is_remote(const PplField *field);
 extern PplField *ppl_marked_time(const PplRel *rel);
 extern PplField *ppl_implied_time(const PplRel *rel);
 extern List *ppl_records(const PplRel *rel);

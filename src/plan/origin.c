@@ -1,7 +1,7 @@
 /*
  * origin.c
  *	  What a table declares about its columns: the comments "@ppl timestamp",
- *	  "@ppl fields", "@ppl text" and "@ppl keyword", and its partition key.
+ *	  "@ppl fields", "@ppl text" and "@ppl keyword", and how it is partitioned.
  *
  * Comments are in no catalog cache, so they are read only when a name is not
  * found, a command needs a time or a field is searched, and then once for the table.
@@ -15,9 +15,11 @@
 #include "access/table.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_description.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_partitioned_table.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
@@ -133,6 +135,21 @@ is_range_key(const PplField *field)
 		result |= key->partstrat == PARTITION_STRATEGY_RANGE && key->partattrs.values[i] == field->column;
 	ReleaseSysCache(row);
 	return result;
+}
+
+/* Is it a column of a foreign table, or of a table with foreign partitions? */
+bool
+ppl_is_remote(const PplField *field)
+{
+	List *tables = field->table ? find_all_inheritors(field->table->oid, NoLock, NULL) : NIL;
+	ListCell *lc;
+
+	foreach(lc, tables)
+	{
+		if (get_rel_relkind(lfirst_oid(lc)) == RELKIND_FOREIGN_TABLE)
+			return true;
+	}
+	return false;
 }
 
 /* The range partition key, or else the only timestamp: a table's for preference.  NULL if that leaves a choice. */

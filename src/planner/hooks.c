@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "optimizer/paths.h"
+#include "optimizer/plancat.h"
 #include "optimizer/planner.h"
 #include "utils/guc.h"
 
@@ -27,10 +28,12 @@ static const struct
 	void (*add_paths)(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output, void *extra);
 } upper_providers[] = {
 	{UPPERREL_GROUP_AGG, ppl_add_grouping_paths},
+	{UPPERREL_GROUP_AGG, ppl_group_on_shards}, /* last, since it drops the others' paths */
 };
 
 static bool enable_batch = true;
 
+static get_relation_info_hook_type next_table_hook;
 static set_rel_pathlist_hook_type next_scan_hook;
 static create_upper_paths_hook_type next_upper_hook;
 static get_relation_stats_hook_type next_relation_stats_hook;
@@ -41,6 +44,15 @@ static bool
 is_ours(PlannerInfo *root)
 {
 	return FLOAT8PASSBYVAL && enable_batch && ppl_is_marked(root);
+}
+
+static void
+prepare_table(PlannerInfo *root, Oid table, bool is_parent, RelOptInfo *rel)
+{
+	if (next_table_hook)
+		next_table_hook(root, table, is_parent, rel);
+	if (is_ours(root))
+		ppl_prepare_shard(rel);
 }
 
 static void
@@ -91,6 +103,8 @@ ppl_planner_init(void)
 	ppl_scan_register();
 	RegisterCustomScanMethods(&ppl_aggregate_methods);
 
+	next_table_hook = get_relation_info_hook;
+	get_relation_info_hook = prepare_table;
 	next_scan_hook = set_rel_pathlist_hook;
 	set_rel_pathlist_hook = add_scan_paths;
 	next_upper_hook = create_upper_paths_hook;

@@ -37,6 +37,10 @@ extern bool ppl_find_limit(PlannerInfo *root, Expr *key, PplLimit *limit);
 /* nulls.c */
 extern void ppl_add_null_order_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 
+/* shards.c */
+extern void ppl_prepare_shard(RelOptInfo *rel);
+extern void ppl_group_on_shards(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
+
 /* estimate.c */
 extern void ppl_register_keys(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 extern bool ppl_estimate_key(PlannerInfo *root, Oid index, VariableStatData *result);
