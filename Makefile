@@ -50,5 +50,8 @@ docs:
 	@scripts/with-server test/docs --write
 lint:
 	@scripts/lint
+test-drivers:
+	@PG_CONFIG=$$(scripts/dependencies python3-psycopg python3-pyodbc odbc-postgresql libpostgresql-jdbc-java \
+		$$(command -v javac >/dev/null || echo default-jdk-headless) npm pgbouncer) test/drivers/run
 
-.PHONY: demo test bench docs lint FORCE
+.PHONY: demo test test-drivers bench docs lint FORCE
