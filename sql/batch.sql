@@ -99,6 +99,19 @@ SELECT * FROM ppl('source=logs | stats count() as n by bytes, host | sort - byte
 SELECT count(*) FROM ppl_plan('source=logs | stats sum(ms) as n by bytes | where n > 100 | head 3') p WHERE p ~ 'First';
 SELECT * FROM ppl('source=logs | stats sum(ms) as n by bytes | where n > 100 | head 2');
 
+-- With no aggregate, a scan is batched if it drops most rows: by a condition, or as too late in the order.
+SELECT ppl_plan('source=logs | where bytes > 19998');
+SELECT * FROM ppl('source=logs | where bytes > 19998 | fields id, host');
+SELECT ppl_plan('source=logs | where bytes > 10');
+SELECT ppl_plan('source=logs | sort - ms | head 2');
+SELECT * FROM ppl('source=logs | sort status, - ms | head 2 from 1 | fields id, status');
+
+-- LIKE finds a piece at every distance from the ends.
+SELECT count(*) FILTER (WHERE s LIKE '%nee%dle%') AS cased, count(*) FILTER (WHERE ppl.ilike(s, '%NEEDLE%')) AS caseless,
+       count(*) FILTER (WHERE s LIKE 'n%dle') AS ends, count(*) FILTER (WHERE ppl.ilike(s, '%@%')) AS other_bit
+FROM (SELECT repeat('n`', id % 20) || (ARRAY['needle', 'NeEdLe', 'needl', ''])[1 + id / 400 % 4] || repeat('x', id / 20 % 20) AS s
+      FROM logs WHERE id <= 1600) subjects WHERE ppl.mark();
+
 -- With an index on x, the first rows of a pivot read only the first groups.
 SELECT rows_read('source=logs | xyseries ts host in ("h0", "h1") ms | head 10') < 100 AS direct,
        rows_read('source=logs | stats sum(ms) as t by ts, host | xyseries ts host in ("h0", "h1") t | head 10') < 100 AS after_stats;
@@ -127,7 +140,7 @@ SET LOCAL work_mem = '64kB';
 SET LOCAL cpu_operator_cost = 0.1;
 SET LOCAL enable_sort = off;
 SELECT (node ->> 'Disk Usage')::int > 0 AS spilled, (node ->> 'Peak Memory Usage')::int < 300 AS bounded
-FROM jsonb_path_query(run('source=logs | stats max(host) by bytes'), 'strict $.** ? (@."Custom Plan Provider" == "BatchAggregate")') node;
+FROM jsonb_path_query(run('source=logs | stats max(ms), min(ms), count(), sum(ms), avg(ms), sum(id), max(id), min(id) by bytes'), 'strict $.** ? (@."Custom Plan Provider" == "BatchAggregate")') node;
 SELECT * FROM ppl('source=logs | eval k = bytes % 7000 | stats count() as n, sum(bytes) as s by k | stats count(), sum(s) by n');
 COMMIT;
 

@@ -5,6 +5,7 @@ SELECT NOT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i') AS without
 \endif
 CREATE SCHEMA t_batch_collation;
 SET search_path = t_batch_collation, public;
+SET client_min_messages = warning;
 CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
 CREATE TABLE logs AS
 SELECT (ARRAY['get', 'GET', 'Get', 'post', 'a-long-method', 'A-LONG-METHOD'])[1 + n % 6] COLLATE caseless AS method, n
@@ -20,5 +21,4 @@ FROM logs WHERE ppl.mark();
 -- A limit in another collation would cut a group in two.
 SELECT count(*) FROM logs WHERE ppl.mark() GROUP BY method ORDER BY method COLLATE "C" DESC LIMIT 2;
 
-SET client_min_messages = warning;
 DROP SCHEMA t_batch_collation CASCADE;

@@ -109,7 +109,9 @@ CREATE FUNCTION pipeline() RETURNS text LANGUAGE sql RETURN
         format(' | lookup %s | stats %s as a, sum(weight) as b by %s', pick('codes code', 'words word'), aggregate(),
                pick('meaning', 'meaning, x')),
         format(' | %s 2 x by y', pick('top', 'rare')),
-        format(' | sort %s ts, id | head %s | fields id', pick('+', '-'), pick('5', '400', '2700')));
+        format(' | sort %s %s, id | head %s | fields id, x', pick('+', '-'), pick('ts', 'ts', 'odd', 'word', 'blob', 'y'),
+               pick('5', '400', '2700')),
+        ' | where code = 500 and small > 1 | fields x, y, blob');
 
 -- As jsonb, in which 1.0 is 1.00 and -0 is 0: either may stand for its group.
 CREATE FUNCTION answer(query text, batch boolean) RETURNS jsonb LANGUAGE plpgsql AS $$

@@ -88,13 +88,11 @@ static void
 apply_cutoff(BatchAggregateState *state, PplRows *rows)
 {
 	const PplVector *keys = state->batch->columns[state->spec->key_columns[state->spec->bound.key]];
-	int kept = 0;
+	int before = rows->count;
 
-	foreach_row(row, rows)
-		keep_row_if(rows, kept, row, ppl_cutoff_admits(state->cutoff, keys->values[row], keys->nulls[row]));
-	if (kept < rows->count && state->spec->bound.presorted)
+	ppl_cutoff_filter(state->cutoff, keys, rows);
+	if (rows->count < before && state->spec->bound.presorted)
 		state->input_ended = true;
-	rows->count = kept;
 }
 
 /* Takes the next slice of the input.  False at its end. */

@@ -9,6 +9,7 @@
 #include "nodes/extensible.h"
 
 #include "batch/batch.h"
+#include "batch/cutoff.h"
 
 /* aggregate_plan.c: what the planner tells the executor */
 
@@ -34,17 +35,6 @@ typedef struct PplSeries
 	Oid equality; /* of name and value */
 	Oid collation;
 } PplSeries;
-
-/* Only groups with one of the first "count" values of a key, in some order, are wanted. */
-typedef struct PplBound
-{
-	int count; /* 0 if there is no bound */
-	int key;
-	Oid order; /* a sort operator */
-	Oid collation;
-	bool nulls_first;
-	bool presorted; /* the input arrives in this order */
-} PplBound;
 
 typedef struct PplAggregateSpec
 {
@@ -119,15 +109,5 @@ extern bool ppl_spill_next_partition(PplSpill *spill);
 extern bool ppl_spill_read(PplSpill *spill, StringInfo parcel);
 extern int64 ppl_spill_size(const PplSpill *spill);
 extern void ppl_spill_reset(PplSpill *spill);
-
-/* cutoff.c: enforcing a PplBound */
-
-typedef struct PplCutoff PplCutoff;
-
-extern PplCutoff *ppl_cutoff_create(const PplBound *bound, Oid type);
-extern void ppl_cutoff_note(PplCutoff *cutoff, Datum value, bool isnull);
-extern void ppl_cutoff_tighten(PplCutoff *cutoff);
-extern bool ppl_cutoff_admits(PplCutoff *cutoff, Datum value, bool isnull);
-extern void ppl_cutoff_reset(PplCutoff *cutoff);
 
 #endif

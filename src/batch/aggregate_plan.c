@@ -50,7 +50,6 @@ ppl_aggregate_parcel(const PplAggregateSpec *spec)
 Plan *
 ppl_aggregate_plan(const PplAggregateSpec *spec, List *tlist, List *having, Plan *child)
 {
-	const PplBound *bound = &spec->bound;
 	CustomScan *plan = makeNode(CustomScan);
 	PathTarget *scanned = create_empty_pathtarget();
 	List *keys = NIL, *all_series = NIL;
@@ -72,11 +71,8 @@ ppl_aggregate_plan(const PplAggregateSpec *spec, List *tlist, List *having, Plan
 	if (spec->strategy == PPL_AGG_PARTIAL)
 		scanned->exprs = lappend(scanned->exprs, ppl_aggregate_parcel(spec));
 
-	plan->custom_private = list_make4(
-		list_make3_int(spec->strategy, spec->grouped, list_length(spec->inputs)),
-		lappend_oid(list_make5_oid(bound->count, bound->key, bound->order, bound->collation, bound->nulls_first),
-					bound->presorted),
-		keys, all_series);
+	plan->custom_private = list_make4(list_make3_int(spec->strategy, spec->grouped, list_length(spec->inputs)),
+									  ppl_bound_as_list(&spec->bound), keys, all_series);
 	plan->custom_scan_tlist = make_tlist_from_pathtarget(scanned);
 	plan->scan.plan.targetlist = tlist;
 	plan->scan.plan.qual = having;
@@ -90,7 +86,6 @@ ppl_aggregate_spec(const CustomScan *plan)
 {
 	PplAggregateSpec *spec = palloc0(sizeof(PplAggregateSpec));
 	List *shape = list_nth(plan->custom_private, PRIVATE_SHAPE);
-	List *bound = list_nth(plan->custom_private, PRIVATE_BOUND);
 	List *scanned = get_tlist_exprs(plan->custom_scan_tlist, true);
 	int column = lthird_int(shape);
 	ListCell *lc, *exprs;
@@ -98,8 +93,7 @@ ppl_aggregate_spec(const CustomScan *plan)
 	spec->strategy = linitial_int(shape);
 	spec->grouped = lsecond_int(shape);
 	spec->inputs = list_truncate(list_copy(scanned), column);
-	spec->bound = (PplBound){(int) linitial_oid(bound), (int) lsecond_oid(bound), lthird_oid(bound),
-							 lfourth_oid(bound),        list_nth_oid(bound, 4),   list_nth_oid(bound, 5)};
+	spec->bound = ppl_bound_from_list(list_nth(plan->custom_private, PRIVATE_BOUND));
 	foreach(lc, list_nth(plan->custom_private, PRIVATE_KEYS))
 	{
 		List *key = lfirst(lc);

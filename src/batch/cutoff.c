@@ -1,8 +1,8 @@
 /*
  * cutoff.c
- *	  A LIMIT pushed into an aggregation.
+ *	  A LIMIT pushed into an aggregation or a scan.
  *
- * When only the groups with the first N values of a key are wanted, the Nth
+ * When only the rows with the first N values of a key are wanted, the Nth
  * best value seen so far is a cutoff: no row beyond it can matter.  The cutoff
  * only ever tightens, so every wanted group gets all of its rows, whichever
  * process reads them.  Other groups may be left incomplete, but they sort after
@@ -15,7 +15,7 @@
 #include "utils/memutils.h"
 #include "utils/sortsupport.h"
 
-#include "batch/aggregate.h"
+#include "batch/cutoff.h"
 
 struct PplCutoff
 {
@@ -29,6 +29,21 @@ struct PplCutoff
 	int count;
 	int settled; /* this many at the front are sorted and distinct */
 };
+
+/* For a plan's private data. */
+List *
+ppl_bound_as_list(const PplBound *bound)
+{
+	return lappend_oid(list_make5_oid(bound->count, bound->key, bound->order, bound->collation, bound->nulls_first),
+					   bound->presorted);
+}
+
+PplBound
+ppl_bound_from_list(const List *list)
+{
+	return (PplBound){(int) list_nth_oid(list, 0), (int) list_nth_oid(list, 1), list_nth_oid(list, 2),
+					  list_nth_oid(list, 3),       list_nth_oid(list, 4),       list_nth_oid(list, 5)};
+}
 
 PplCutoff *
 ppl_cutoff_create(const PplBound *bound, Oid type)
@@ -75,7 +90,7 @@ ppl_cutoff_tighten(PplCutoff *cutoff)
 	cutoff->count = cutoff->settled = kept;
 }
 
-/* Takes note of a new group's key. */
+/* Takes note of a key that is in the output. */
 void
 ppl_cutoff_note(PplCutoff *cutoff, Datum value, bool isnull)
 {
@@ -95,6 +110,16 @@ ppl_cutoff_admits(PplCutoff *cutoff, Datum value, bool isnull)
 
 	return cutoff->settled < cutoff->wanted ||
 		   compare(&candidate, &cutoff->values[cutoff->wanted - 1], &cutoff->order) <= 0;
+}
+
+void
+ppl_cutoff_filter(PplCutoff *cutoff, const PplVector *keys, PplRows *rows)
+{
+	int kept = 0;
+
+	foreach_row(row, rows)
+		keep_row_if(rows, kept, row, ppl_cutoff_admits(cutoff, keys->values[row], keys->nulls[row]));
+	rows->count = kept;
 }
 
 void

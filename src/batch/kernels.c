@@ -8,9 +8,7 @@
 #include "postgres.h"
 
 #include "access/stratnum.h"
-#include "mb/pg_wchar.h"
 #include "nodes/nodeFuncs.h"
-#include "utils/builtins.h"
 #include "utils/float.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
@@ -18,6 +16,7 @@
 #include "utils/typcache.h"
 
 #include "batch/expr.h"
+#include "runtime/like.h"
 
 /* Some 2,000 years in microseconds: sums of such times neither overflow nor leave the calendar. */
 #define ORDINARY_TIME (INT64CONST(1) << 56)
@@ -32,13 +31,6 @@ typedef struct Comparison
 	int outcomes;
 	int widths[2];
 } Comparison;
-
-/* A LIKE pattern with no wildcard but %, as the pieces between them. */
-typedef struct Pattern
-{
-	List *pieces; /* of text; at least two */
-	bool wanted;
-} Pattern;
 
 typedef struct Bins
 {
@@ -181,69 +173,24 @@ choose_comparison(PplBatchExpr *expr, Oid op)
 		expr->kernel = compare_texts;
 }
 
-static bool
-matches_pattern(const Pattern *pattern, const char *start, const char *end)
-{
-	const text *prefix = linitial(pattern->pieces), *suffix = llast(pattern->pieces);
-	ptrdiff_t prefix_size = VARSIZE(prefix) - VARHDRSZ, suffix_size = VARSIZE(suffix) - VARHDRSZ;
-
-	if (end - start < prefix_size + suffix_size ||
-		(prefix_size > 0 && memcmp(start, VARDATA(prefix), prefix_size) != 0) ||
-		(suffix_size > 0 && memcmp(end - suffix_size, VARDATA(suffix), suffix_size) != 0))
-		return false;
-	start += prefix_size;
-	end -= suffix_size;
-	for (int i = 1; i < list_length(pattern->pieces) - 1; i++)
-	{
-		const text *piece = list_nth(pattern->pieces, i);
-
-		start = memmem(start, end - start, VARDATA(piece), VARSIZE(piece) - VARHDRSZ);
-		if (!start)
-			return false;
-		start += VARSIZE(piece) - VARHDRSZ;
-	}
-	return true;
-}
-
 static void
 match_texts(PplBatchExpr *expr, const PplVector **args, const PplRows *rows)
 {
-	const Pattern *pattern = expr->state;
+	bool wanted = expr->call->flinfo->fn_oid == F_TEXTLIKE;
 
 	foreach_row(row, rows)
-	{
-		struct varlena *subject = ppl_datum_bytes(args[0]->values[row]);
-		const char *start = VARDATA_ANY(subject);
-
 		expr->result->values[row] =
-			BoolGetDatum(matches_pattern(pattern, start, start + VARSIZE_ANY_EXHDR(subject)) == pattern->wanted);
-	}
+			BoolGetDatum(ppl_like_matches(ppl_datum_bytes(args[0]->values[row]), expr->state, false) == wanted);
 }
 
-/* Searching by bytes needs an encoding in which no character starts inside another. */
 static void
-choose_like(PplBatchExpr *expr, Node *arg, bool wanted)
+choose_like(PplBatchExpr *expr, Node *pattern)
 {
-	Pattern *pattern;
-	const char *rest;
-
-	if (!is_value(arg) || !compares_bytes(expr) ||
-		(GetDatabaseEncoding() != PG_UTF8 && pg_database_encoding_max_length() > 1))
+	if (!is_value(pattern) || !compares_bytes(expr))
 		return;
-	rest = TextDatumGetCString(value_of(arg));
-	if (strpbrk(rest, "_\\") || !strchr(rest, '%'))
-		return;
-
-	pattern = expr->state = palloc0(sizeof(Pattern));
-	pattern->wanted = wanted;
-	do
-	{
-		int size = (int) strcspn(rest, "%");
-
-		pattern->pieces = lappend(pattern->pieces, cstring_to_text_with_len(rest, size));
-		rest += size;
-	} while (*rest++ != '\0');
-	expr->kernel = match_texts;
+	expr->state = ppl_datum_bytes(value_of(pattern));
+	if (ppl_like_is_plain(expr->state))
+		expr->kernel = match_texts;
 }
 
 static void
@@ -289,10 +236,8 @@ ppl_choose_kernel(PplBatchExpr *expr, List *args)
 	switch (expr->call->flinfo->fn_oid)
 	{
 		case F_TEXTLIKE:
-			choose_like(expr, lsecond(args), true);
-			break;
 		case F_TEXTNLIKE:
-			choose_like(expr, lsecond(args), false);
+			choose_like(expr, lsecond(args));
 			break;
 		case F_DATE_BIN_INTERVAL_TIMESTAMP_TIMESTAMP:
 		case F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ:

@@ -17,8 +17,10 @@
 #include "miscadmin.h"
 #include "nodes/extensible.h"
 #include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 
+#include "batch/cutoff.h"
 #include "batch/pages.h"
 
 typedef struct Ticket
@@ -37,6 +39,9 @@ typedef struct BatchScanState
 	List *filter_reach; /* the last column that each reads */
 	List *targets;
 	int target_reach;
+	PplBound bound;
+	PplCutoff *cutoff; /* or NULL */
+	int key_reach;
 
 	int returned; /* rows of the output, when returning rows */
 	Ticket ticket;
@@ -76,6 +81,13 @@ prepare(BatchScanState *state)
 		state->filter_reach = lappend_int(state->filter_reach, note_columns(lfirst(lc), &wanted));
 	state->targets = ppl_batch_compile_list(node->plan->targetlist, node);
 	state->target_reach = note_columns((Node *) node->plan->targetlist, &wanted);
+	if (state->bound.count > 0)
+	{
+		Node *key = (Node *) list_nth_node(TargetEntry, node->plan->targetlist, state->bound.key)->expr;
+
+		state->cutoff = ppl_cutoff_create(&state->bound, exprType(key));
+		state->key_reach = note_columns(key, &wanted);
+	}
 
 	state->tuples = ppl_batch_create(desc->natts);
 	state->pages = ppl_pages_create(outerPlanState(node) ? (ScanState *) outerPlanState(node) : &state->css.ss, wanted,
@@ -85,6 +97,22 @@ prepare(BatchScanState *state)
 	if (!outerPlanState(node) && !state->css.ss.ss_currentScanDesc)
 		state->css.ss.ss_currentScanDesc =
 			table_beginscan(state->css.ss.ss_currentRelation, node->state->es_snapshot, 0, NULL);
+	MemoryContextSwitchTo(caller);
+}
+
+/* The rows that pass may tighten the cutoff, so they face it again. */
+static void
+apply_cutoff(BatchScanState *state, PplBatch *tuples)
+{
+	MemoryContext caller = MemoryContextSwitchTo(tuples->memory);
+	const PplVector *keys;
+
+	ppl_pages_deform(state->pages, state->key_reach);
+	keys = ppl_batch_eval(list_nth(state->targets, state->bound.key), tuples, &tuples->rows);
+	ppl_cutoff_filter(state->cutoff, keys, &tuples->rows);
+	foreach_row(row, &tuples->rows)
+		ppl_cutoff_note(state->cutoff, keys->values[row], keys->nulls[row]);
+	ppl_cutoff_filter(state->cutoff, keys, &tuples->rows);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -117,6 +145,8 @@ next_batch(BatchScanState *state)
 			ppl_batch_filter(lfirst(filter), tuples, &tuples->rows);
 		}
 		InstrCountFiltered1(state, read - tuples->rows.count);
+		if (state->cutoff)
+			apply_cutoff(state, tuples);
 	} while (tuples->rows.count == 0);
 
 	ppl_pages_deform(state->pages, state->target_reach);
@@ -173,6 +203,8 @@ rescan(CustomScanState *node)
 	BatchScanState *state = (BatchScanState *) node;
 
 	state->returned = state->output.rows.count = 0;
+	if (state->cutoff)
+		ppl_cutoff_reset(state->cutoff);
 	if (state->pages)
 		ppl_pages_reset(state->pages);
 	if (node->ss.ss_currentScanDesc)
@@ -218,6 +250,13 @@ reinitialize_shared(CustomScanState *node, ParallelContext *context, void *share
 	table_parallelscan_reinitialize(node->ss.ss_currentRelation, shared);
 }
 
+static void
+explain_scan(CustomScanState *node, List *ancestors, ExplainState *es)
+{
+	if (((BatchScanState *) node)->bound.count > 0)
+		ExplainPropertyInteger("First Values", NULL, ((BatchScanState *) node)->bound.count, es);
+}
+
 static const CustomExecMethods exec_methods = {
 	.CustomName = "BatchScan",
 	.BeginCustomScan = begin_scan,
@@ -228,6 +267,7 @@ static const CustomExecMethods exec_methods = {
 	.InitializeDSMCustomScan = initialize_shared,
 	.ReInitializeDSMCustomScan = reinitialize_shared,
 	.InitializeWorkerCustomScan = join_shared,
+	.ExplainCustomScan = explain_scan,
 };
 
 static Node *
@@ -236,6 +276,8 @@ create_state(CustomScan *plan)
 	BatchScanState *state = (BatchScanState *) newNode(sizeof(BatchScanState), T_CustomScanState);
 
 	state->css.methods = &exec_methods;
+	if (plan->custom_private)
+		state->bound = ppl_bound_from_list(plan->custom_private);
 	return (Node *) state;
 }
 
@@ -249,7 +291,8 @@ ppl_scan_register(void)
 
 /*
  * Takes a sequential, bitmap or btree index scan of a heap.  It must read only
- * ordinary columns, and call nothing volatile.
+ * ordinary columns, and call nothing volatile.  The result's custom_private
+ * may be set to a PplBound as a list.
  */
 Plan *
 ppl_scan_plan(Scan *scan)

@@ -17,6 +17,7 @@
 
 /* Called for each table, subquery or other source, once PostgreSQL has made its paths. */
 static void (*const scan_providers[])(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte) = {
+	ppl_add_filtering_paths,
 	ppl_add_null_order_paths,
 	ppl_register_keys,
 };

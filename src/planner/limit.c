@@ -1,6 +1,6 @@
 /*
  * limit.c
- *	  Finding a LIMIT that can be pushed into an aggregation.
+ *	  Finding a LIMIT that can be pushed into an aggregation or a scan.
  *
  * The first N rows in some order hold at most N values of the leading sort key.
  * If that key is a group key further down, and nothing in between drops rows or

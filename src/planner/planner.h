@@ -28,6 +28,9 @@ extern bool ppl_is_marked(PlannerInfo *root);
 extern Cost ppl_batched_cost(PlannerInfo *root, Path *path);
 extern Plan *ppl_batched_plan(PlannerInfo *root, Plan *plan);
 
+/* filtering.c */
+extern void ppl_add_filtering_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
+
 /* grouping.c */
 extern void ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
 

@@ -20,12 +20,14 @@
 #include "utils/lsyscache.h"
 
 #include "runtime/letters.h"
+#include "runtime/like.h"
 
 typedef struct Pattern
 {
 	text *written;
 	text *folded;
 	bool ascii; /* then it matches only ASCII letters, so no others need folding */
+	bool plain;
 } Pattern;
 
 static text *
@@ -61,6 +63,7 @@ cached_pattern(FmgrInfo *flinfo, text *written)
 	pattern->written = memcpy(pattern + 1, written, size);
 	pattern->folded = memcpy((char *) pattern->written + MAXALIGN(size), folded, VARSIZE(folded));
 	pattern->ascii = ascii;
+	pattern->plain = ascii && ppl_like_is_plain(folded);
 	return flinfo->fn_extra = pattern;
 }
 
@@ -69,9 +72,11 @@ Datum
 ppl_ilike(PG_FUNCTION_ARGS)
 {
 	const Pattern *pattern = cached_pattern(fcinfo->flinfo, PG_GETARG_TEXT_PP(1));
-	text *folded = fold(ppl_slice(PG_GETARG_TEXT_PP(0)), pattern->ascii);
+	text *subject = PG_GETARG_TEXT_PP(0);
 
-	return DirectFunctionCall2Coll(textlike, C_COLLATION_OID, PointerGetDatum(folded),
+	if (pattern->plain)
+		PG_RETURN_BOOL(ppl_like_matches(subject, pattern->folded, true));
+	return DirectFunctionCall2Coll(textlike, C_COLLATION_OID, PointerGetDatum(fold(ppl_slice(subject), pattern->ascii)),
 								   PointerGetDatum(pattern->folded));
 }
 
