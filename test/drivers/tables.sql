@@ -1,4 +1,4 @@
 -- Besides docs/sample.sql
 CREATE TABLE many AS SELECT i AS n FROM generate_series(1, 1000) i;
 CREATE ROLE reader LOGIN PASSWORD :'password';
-GRANT SELECT ON logs, many TO reader;
+GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader;

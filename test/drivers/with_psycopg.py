@@ -42,6 +42,11 @@ class Psycopg(unittest.TestCase):
                          [(datetime(2025, 3, 1, 9, 5, tzinfo=timezone.utc), ip_address("10.0.0.1"), ["shop", "mobile"],
                            {"region": "eu", "cache": True}, True, "eu")])
 
+    def test_every_command_has_binary_results(self) -> None:
+        for example, in self.db.execute("SELECT example FROM ppl.commands").fetchall():
+            query = f"SELECT * FROM ppl($ppl${example}$ppl$)"
+            self.assertEqual(len(self.db.execute(query, binary=True).fetchall()), self.db.execute(query).rowcount)
+
     def test_describe_before_execute(self) -> None:
         self.db.execute("SELECT 1")  # opens a transaction, which keeps a pool to one backend
         self.db.pgconn.prepare(b"q", b"""SELECT * FROM ppl('source=logs | where bytes > $1 and url = $2
