@@ -52,6 +52,18 @@ lint:
 	@scripts/lint
 test-drivers:
 	@PG_CONFIG=$$(scripts/dependencies python3-psycopg python3-pyodbc odbc-postgresql libpostgresql-jdbc-java \
-		$$(command -v javac >/dev/null || echo default-jdk-headless) npm pgbouncer) test/drivers/run
+		$$(command -v javac >/dev/null || echo default-jdk-headless) npm pgbouncer) && export PG_CONFIG && test/drivers/run
+test-upgrade:
+	@PG_CONFIG=$$(scripts/dependencies git) && export PG_CONFIG && test/release/upgrade
+test-packages:
+	@PG_CONFIG=$$(scripts/dependencies git python3 pgxnclient) && export PG_CONFIG && test/release/packages
 
-.PHONY: demo test test-drivers bench docs lint FORCE
+# Packages of the last commit
+RELEASE = ppl-$(shell sed -n '/"version"/{s/[^0-9.]//gp;q;}' META.json)
+ARCHIVE = $(RELEASE).zip
+dist:
+	git archive --format=zip --prefix=$(RELEASE)/ --output=$(ARCHIVE) HEAD
+deb:
+	@scripts/deb
+
+.PHONY: demo test test-drivers test-upgrade test-packages bench docs lint dist deb FORCE
