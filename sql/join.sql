@@ -35,6 +35,11 @@ SELECT * FROM ppl('source=hits | where not exists [source=hosts | where host = h
 SELECT * FROM ppl('source=hits as h | eval most = [source=hosts | where host = h.host | sort - cores | head 1 | fields cores]
                    | sort id | fields id, most');
 SELECT * FROM ppl('source=hits | stats count() as n by team | where n = [source=hosts | where cores < n * 4 | stats count()]');
+-- An aggregate belongs to the subquery, even if it reads only outer fields.
+SELECT * FROM ppl('source=hits | eval n = [source=hosts | stats sum(id) as s | eval s = s + id] | sort id | fields id, n');
+SELECT * FROM ppl('source=hits | where 6 = [source=hosts | where team = "red" | eval k = id + 1 | stats sum(k)] | fields id');
+-- A side answers to its earlier names too.
+SELECT * FROM ppl('source=hits as h | join left=l right=r on h.host = r.host and hits.id = 1 hosts | fields l.id, cores');
 SELECT * FROM ppl('source=[source=hosts | stats sum(cores) as n by team] as s | where s.n > 4');
 
 SELECT * FROM ppl('source=hits | join on host = host hosts');

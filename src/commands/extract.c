@@ -265,7 +265,7 @@ lower_replace(PplRel *in, const PplSyntax *command)
 	foreach_ptr(PplSyntax, name, ppl_children(command, "field"))
 	{
 		PplField *field = ppl_bind_field(in, name);
-		PplExpr *value = ppl_coerce(ppl_located(field->value, name->location), PPL_STRING);
+		PplExpr *value = ppl_cast(field->value, ppl_type(PPL_STRING));
 
 		if (ppl_field_named(seen, field->name))
 			ppl_error(ERRCODE_DUPLICATE_COLUMN, name->location, "field \"%s\" is listed twice", field->name);

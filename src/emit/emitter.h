@@ -17,7 +17,8 @@ typedef struct PplBinding
 
 typedef struct PplEmitter
 {
-	PplBinding *bindings; /* by column id */
+	PplBinding *bindings;  /* by column id */
+	PplBinding *enclosing; /* in a subquery, the bindings of the query around it */
 	int columns;
 	List *aliases; /* given to FROM items so far */
 	List *shares;  /* WITH items that have readers but are not yet written */

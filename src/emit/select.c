@@ -349,12 +349,43 @@ emit_expand(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 	return wrap(e, block, needing(needed, node->columns));
 }
 
+/*
+ * In SQL, an aggregate over nothing but an enclosing query's columns belongs to
+ * that query.  So pass such columns through a subquery, which makes them ours.
+ */
+static Block *
+own_all_columns(PplEmitter *e, Block *block, Bitmapset *used)
+{
+	Bitmapset *borrowed = bms_copy(used);
+
+	foreach_ptr(PplExpr, column, block->columns)
+		borrowed = bms_del_member(borrowed, column->id);
+	for (int id = bms_next_member(borrowed, -1); id >= 0; id = bms_next_member(borrowed, id))
+	{
+		PplExpr *column = ppl_make_expr(PPL_EXPR_COLUMN, ppl_type(PPL_NULL), "outer", NIL);
+
+		column->id = id;
+		if (e->enclosing[id].node != NULL)
+			offer(e, block, column, copyObject(e->enclosing[id].node), e->enclosing[id].size);
+	}
+	return block->computes || !bms_is_empty(borrowed) ? wrap(e, block, used) : block;
+}
+
+static void
+return_borrowed_columns(PplEmitter *e, List *columns)
+{
+	foreach_ptr(PplExpr, column, columns)
+		if (e->enclosing[column->id].node != NULL)
+			e->bindings[column->id] = e->enclosing[column->id];
+}
+
 static Block *
 emit_aggregate(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 {
 	List *columns;
 	List *values = needed_values(node, node->values, needed, &columns);
 	List *exprs = list_copy(values);
+	List *inputs;
 	Block *block;
 
 	foreach_ptr(PplExpr, value, values)
@@ -364,10 +395,15 @@ emit_aggregate(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 			break;
 		}
 	block = emit_input(e, node->input, NULL, exprs, STAGE_WHERE);
+	if (e->enclosing != NULL)
+		block = own_all_columns(e, block, needing(NULL, exprs));
+	inputs = block->columns;
 	block->columns = NIL;
 	block->stage = STAGE_GROUPED;
 	block->marked = true;
 	define(e, block, columns, values, &(PplOver){.order = node->order});
+	if (e->enclosing != NULL)
+		return_borrowed_columns(e, inputs);
 	for (int i = 0; i < node->keys; i++)
 		block->select->groupClause = lappend(block->select->groupClause, ppl_emit_expr(e, list_nth(columns, i), NULL));
 	/* With no keys, only this makes it one row whichever of its aggregates are used. */
@@ -627,7 +663,8 @@ attach_shares(PplEmitter *e, SelectStmt *select, const PplRel *outer, bool outer
 SelectStmt *
 ppl_emit_subselect(PplEmitter *e, PplRel *rel, bool ordered)
 {
-	PplBinding *enclosing = e->bindings;
+	PplBinding *further_out = e->enclosing;
+	PplBinding *enclosing = e->enclosing = e->bindings;
 	List *values = ppl_field_values(ppl_visible_fields(rel));
 	SelectStmt *select;
 
@@ -637,6 +674,7 @@ ppl_emit_subselect(PplEmitter *e, PplRel *rel, bool ordered)
 	attach_shares(e, select, rel->scope->outer, false);
 	pfree(e->bindings);
 	e->bindings = enclosing;
+	e->enclosing = further_out;
 	return select;
 }
 
@@ -644,7 +682,7 @@ SelectStmt *
 ppl_emit(PplRel *rel)
 {
 	int columns = rel->scope->compilation->columns;
-	PplEmitter emitter = {palloc0(columns * sizeof(PplBinding)), columns};
+	PplEmitter emitter = {palloc0(columns * sizeof(PplBinding)), .columns = columns};
 	List *fields = ppl_visible_fields(rel);
 	Block *block = emit_select(&emitter, rel->node, ppl_field_values(fields), rel->order);
 	List *names = NIL;

@@ -143,6 +143,8 @@ ppl_qualify(PplRel *in, const char *qualifier)
 	{
 		PplField *own = ppl_copy_field(field);
 
+		if (own->qualifier != NULL)
+			own->former_qualifiers = lcons(unconstify(char *, own->qualifier), list_copy(own->former_qualifiers));
 		own->qualifier = qualifier;
 		rel->fields = lappend(rel->fields, own);
 	}

@@ -23,16 +23,31 @@ after_prefix(const char *name, const char *prefix, Compare compare)
 	return length > 0 && compare(name, prefix, length) == 0 && name[length] == '.' ? name + length + 1 : NULL;
 }
 
+static bool
+names_field(const char *name, const char *qualifier, const PplField *field)
+{
+	const char *rest = after_prefix(name, qualifier, strncmp);
+
+	return rest != NULL && strcmp(rest, field->name) == 0;
+}
+
 static PplField *
 qualified_field(const PplRel *rel, const char *name)
 {
 	foreach_ptr(PplField, field, rel->fields)
-	{
-		const char *rest = after_prefix(name, field->qualifier, strncmp);
-
-		if (rest != NULL && strcmp(rest, field->name) == 0)
+		if (names_field(name, field->qualifier, field))
 			return field;
-	}
+	return NULL;
+}
+
+/* By a table name or alias that a later alias replaced. */
+static PplField *
+formerly_qualified_field(const PplRel *rel, const char *name)
+{
+	foreach_ptr(PplField, field, rel->fields)
+		foreach_ptr(char, qualifier, field->former_qualifiers)
+			if (names_field(name, qualifier, field))
+				return field;
 	return NULL;
 }
 
@@ -108,6 +123,7 @@ declared_field(const PplRel *rel, const char *name)
 	field = field ? field : qualified_field(rel, name);
 	field = field ? field : path_field(rel, name, true, strncmp);
 	field = field ? field : path_field(rel, name, false, strncmp);
+	field = field ? field : formerly_qualified_field(rel, name);
 	field = field ? field : truncated_field(rel, name);
 	field = field ? field : caseless_field(rel, name);
 	field = field ? field : path_field(rel, name, false, pg_strncasecmp);

@@ -109,10 +109,11 @@ typedef struct PplTable
 typedef struct PplField
 {
 	const char *name;
-	PplExpr *value;        /* in a relation, always a column */
-	const char *qualifier; /* the table or alias in "alias.field", or NULL */
-	bool hidden;           /* can be named, but is not in the output or matched by a wildcard */
-	PplTable *table;       /* whose column it is, under any name; or NULL */
+	PplExpr *value;          /* in a relation, always a column */
+	const char *qualifier;   /* the table or alias in "alias.field", or NULL */
+	List *former_qualifiers; /* which it still answers to, if no other field does */
+	bool hidden;             /* can be named, but is not in the output or matched by a wildcard */
+	PplTable *table;         /* whose column it is, under any name; or NULL */
 	AttrNumber column;
 	bool assigned; /* by eval or the like */
 	bool listed;   /* by the fields command */
