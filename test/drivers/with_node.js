@@ -63,6 +63,7 @@ connected('a cursor', async (db) => {
 connected('text at run time', async (db) => {
   const { rows } = await db.query('SELECT * FROM ppl.json($1, $2::int)', ['source=logs | where status = $1 | fields tags', 404]);
   assert.deepEqual(rows, [{ json: { tags: ['auth'] } }]);
+  assert.deepEqual((await db.query('SELECT * FROM ppl($1::text) AS t(n int)', ['source=logs | stats count()'])).rows, [{ n: 5 }]);
 });
 
 connected('the position of an error', async (db) => {

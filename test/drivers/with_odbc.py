@@ -52,6 +52,9 @@ class ValuesInTheText(unittest.TestCase):
         self.assertEqual(self.rows("SELECT * FROM ppl('source=many | where n > $1 | sort - n', ?)", 10),
                          [(n,) for n in range(1000, 10, -1)])
 
+    def test_text_at_run_time(self) -> None:
+        self.assertEqual(self.rows("SELECT * FROM ppl(?::text) AS t(n int)", "source=logs | stats count()"), [(5,)])
+
     def test_error(self) -> None:
         with self.assertRaisesRegex(pyodbc.Error, '42703.*field "stauts" does not exist'):
             self.rows("SELECT * FROM ppl('source=logs | fields stauts')")
