@@ -74,4 +74,17 @@
 #include "commands/explain_state.h"
 #endif
 
+/* Reading pages */
+#if PG_VERSION_NUM < 160000
+#define ppl_relation_locator(relation) ((relation)->rd_node)
+#else
+#define ppl_relation_locator(relation) ((relation)->rd_locator)
+#endif
+
+#if PG_VERSION_NUM < 170000
+#define ppl_check_snapshot_age(snapshot, relation, page) TestForOldSnapshot(snapshot, relation, page)
+#else
+#define ppl_check_snapshot_age(snapshot, relation, page) ((void) 0)
+#endif
+
 #endif
