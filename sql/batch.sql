@@ -158,6 +158,17 @@ SELECT * FROM total;
 FETCH before;
 ROLLBACK;
 
+-- The same holds when pages are read straight from shared buffers, which other isolation levels allow.
+BEGIN;
+DECLARE before CURSOR FOR SELECT * FROM total;
+DELETE FROM logs WHERE id <= 100;
+INSERT INTO logs (id, status) VALUES (0, 500);
+SELECT * FROM total;
+FETCH before;
+CREATE TEMP TABLE copy AS TABLE logs;
+SELECT * FROM ppl('source=copy | where status >= 500 | stats count() as n');
+ROLLBACK;
+
 -- Integer sums are exact beyond 64 bits, and floats overflow as they do in SQL.
 SELECT sum(9223372036854775807 - bytes), sum(bytes - 9223372036854775807), avg(9223372036854775807 - bytes) FROM logs WHERE ppl.mark();
 SELECT * FROM ppl('source=logs | stats sum(9223372036854775807 - bytes)');

@@ -15,13 +15,14 @@
 
 #define PPL_BATCH_ROWS 256
 
+/*
+ * Starts to fetch a byte into the cache.  It is a real load whose result nothing
+ * waits for, since processors drop a prefetch instruction that misses the TLB.
+ */
 static inline void
 ppl_prefetch(const void *address)
 {
-#ifdef __GNUC__
-	__builtin_prefetch(address);
-	__asm__ __volatile__(""); /* or GCC drops a function that does nothing but prefetch */
-#endif
+	(void) *(const volatile char *) address;
 }
 
 /* A column of a batch.  Only the positions that were asked for hold anything. */

@@ -19,7 +19,7 @@
 /* The buffer manager keeps track of its first eight pins most cheaply. */
 #define MAX_PINS 7
 
-#define CACHE_LINE 64
+#define FIRST_NEEDED offsetof(HeapTupleHeaderData, t_infomask2)
 #define MAX_REACH (4 * CACHE_LINE)
 
 typedef struct Column
@@ -93,35 +93,35 @@ void
 ppl_pages_reset(PplPages *pages)
 {
 	release_pages(pages);
-	pages->source.finished = false;
-	ItemPointerSetInvalid(&pages->source.ahead);
+	ppl_source_reset(&pages->source);
 }
 
-/* What is needed runs from the middle of the header to "reach". */
-static inline void
-prefetch_tuple(const char *tuple, int reach)
-{
-	for (int at = offsetof(HeapTupleHeaderData, t_infomask2); at < reach; at += CACHE_LINE)
-		ppl_prefetch(tuple + at);
-	ppl_prefetch(tuple + reach);
-}
-
-/* Adds the tuples of the source's page. */
+/*
+ * Adds the tuples of the source's page, and fetches each from the middle of its
+ * header to its reach.  The fewer instructions there are between the loads, the
+ * more of them the processor has under way at once.
+ */
 static void
 add_page(PplPages *pages)
 {
 	PplSource *source = &pages->source;
 	HeapTupleHeader *tuples = pages->tuples + pages->ntuples;
+	const OffsetNumber *offsets = source->offsets;
 	Page page = BufferGetPage(source->buffer);
+	int count = source->count;
+	unsigned reach = pages->reach;
 
-	/* A table that was written or read in order mostly sits in consecutive buffers. */
-	ppl_prefetch(page + (Size) 2 * BLCKSZ);
-	ppl_prefetch(page + (Size) 2 * BLCKSZ + CACHE_LINE);
-	ppl_prefetch(page + (Size) 2 * BLCKSZ + BLCKSZ / 2);
-	for (int i = 0; i < source->count; i++)
+	for (int i = 0; i < count; i++)
+		tuples[i] = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, offsets[i]));
+	for (int i = 0; i < count; i++)
 	{
-		tuples[i] = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, source->offsets[i]));
-		prefetch_tuple((char *) tuples[i], pages->reach);
+		ppl_prefetch((char *) tuples[i] + FIRST_NEEDED);
+		ppl_prefetch(page + ((Size) ((char *) tuples[i] - page) + reach) % BLCKSZ);
+	}
+	for (unsigned at = FIRST_NEEDED + CACHE_LINE; at < reach; at += CACHE_LINE)
+	{
+		for (int i = 0; i < count; i++)
+			ppl_prefetch(page + ((Size) ((char *) tuples[i] - page) + at) % BLCKSZ);
 	}
 	pages->ntuples += source->count;
 	if (source->count > 0)

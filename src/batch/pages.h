@@ -9,12 +9,21 @@
 
 #include "batch/batch.h"
 
+#define CACHE_LINE 64
+
 /* sources.c: the visible tuples that a scan finds, a page at a time */
 typedef struct PplSource
 {
 	ScanState *scan; /* a BatchScan for a whole table, else an index or bitmap scan */
 	bool finished;
-	ItemPointerData ahead; /* an index's next entry, if valid */
+	enum
+	{
+		SOURCE_FRESH,
+		SOURCE_THROUGH_SCAN,
+		SOURCE_FROM_CACHE
+	} route;                /* to a whole table's pages */
+	BlockNumber next_block; /* from the cache, unless in parallel */
+	ItemPointerData ahead;  /* an index's next entry, if valid */
 
 	Buffer buffer; /* pinned for the caller, who releases it */
 	int count;
@@ -23,6 +32,7 @@ typedef struct PplSource
 } PplSource;
 
 extern bool ppl_source_next(PplSource *source);
+extern void ppl_source_reset(PplSource *source);
 
 /* pages.c */
 typedef struct PplPages PplPages;

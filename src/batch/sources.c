@@ -7,18 +7,129 @@
  * the first tuple of a page, take the list, and tell it that the page is
  * finished.  From an index scan we take only the entries, and visit the heap
  * once for each run of entries on the same page.
+ *
+ * A table that is in shared buffers is read directly instead.  There a third of
+ * the time would go in looking each page up, and a table that was written or
+ * read in order mostly sits in consecutive buffers, so we try the next one first.
  */
 #include "postgres.h"
 
 #include "access/genam.h"
 #include "access/heapam.h"
+#include "access/tableam.h"
 #include "access/xact.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "storage/bufmgr.h"
+#include "utils/snapmgr.h"
 
 #include "batch/pages.h"
+
+#define SAMPLED_BLOCKS 16 /* to judge whether a table is in shared buffers */
+
+static void
+pin_block(PplSource *source, BlockNumber block, BufferAccessStrategy strategy)
+{
+	Relation table = source->scan->ss_currentRelation;
+	Buffer guess = source->buffer + 1;
+
+	if (source->buffer > 0 && guess <= NBuffers &&
+		ReadRecentBuffer(ppl_relation_locator(table), MAIN_FORKNUM, block, guess))
+	{
+		pgstat_count_buffer_read(table);
+		pgstat_count_buffer_hit(table);
+		source->buffer = guess;
+		if (guess < NBuffers)
+		{
+			/* probably the next page's header and line pointers */
+			ppl_prefetch(BufferGetBlock(guess + 1));
+			ppl_prefetch((char *) BufferGetBlock(guess + 1) + CACHE_LINE);
+		}
+	}
+	else
+		source->buffer = ReadBufferExtended(table, MAIN_FORKNUM, block, RBM_NORMAL, strategy);
+}
+
+/* Locks the pinned page, and tells whether the snapshot sees all of its tuples. */
+static bool
+lock_page(PplSource *source, Snapshot snapshot)
+{
+	heap_page_prune_opt(source->scan->ss_currentRelation, source->buffer);
+	LockBuffer(source->buffer, BUFFER_LOCK_SHARE);
+	ppl_check_snapshot_age(snapshot, source->scan->ss_currentRelation, BufferGetPage(source->buffer));
+	return PageIsAllVisible(BufferGetPage(source->buffer)) && !snapshot->takenDuringRecovery;
+}
+
+/* Serializable transactions are left to PostgreSQL's scan, which checks for conflicts. */
+static bool
+can_read_from_cache(HeapScanDesc scan)
+{
+	Relation table = scan->rs_base.rs_rd;
+
+	if (IsolationIsSerializable() || RelationUsesLocalBuffers(table) || scan->rs_nblocks < SAMPLED_BLOCKS)
+		return false;
+	for (int i = 0; i < SAMPLED_BLOCKS; i++)
+	{
+		if (!BufferIsValid(PrefetchBuffer(table, MAIN_FORKNUM, scan->rs_nblocks / SAMPLED_BLOCKS * i).recent_buffer))
+			return false;
+	}
+	return true;
+}
+
+static void
+drop_invisible(PplSource *source, Snapshot snapshot, BlockNumber block)
+{
+	Page page = BufferGetPage(source->buffer);
+	HeapTupleData tuple = {.t_tableOid = RelationGetRelid(source->scan->ss_currentRelation)};
+	int visible = 0;
+
+	for (int i = 0; i < source->count; i++)
+		ppl_prefetch(PageGetItem(page, PageGetItemId(page, source->found[i])));
+	for (int i = 0; i < source->count; i++)
+	{
+		ItemId item = PageGetItemId(page, source->found[i]);
+
+		tuple.t_data = (HeapTupleHeader) PageGetItem(page, item);
+		tuple.t_len = ItemIdGetLength(item);
+		ItemPointerSet(&tuple.t_self, block, source->found[i]);
+		if (HeapTupleSatisfiesVisibility(&tuple, snapshot, source->buffer))
+			source->found[visible++] = source->found[i];
+	}
+	source->count = visible;
+}
+
+static bool
+next_cached_page(PplSource *source, HeapScanDesc scan)
+{
+	ParallelBlockTableScanDesc shared = (ParallelBlockTableScanDesc) scan->rs_base.rs_parallel;
+	BlockNumber block =
+		shared ? table_block_parallelscan_nextpage(scan->rs_base.rs_rd, scan->rs_parallelworkerdata, shared)
+			   : source->next_block++;
+	bool all_visible;
+	Page page;
+	int count = 0;
+
+	CHECK_FOR_INTERRUPTS();
+	if (block >= scan->rs_nblocks)
+		return false;
+	pin_block(source, block, scan->rs_strategy);
+	all_visible = lock_page(source, scan->rs_base.rs_snapshot);
+	page = BufferGetPage(source->buffer);
+	for (int offset = FirstOffsetNumber, last = PageGetMaxOffsetNumber(page); offset <= last; offset++)
+	{
+		if (ItemIdIsNormal(PageGetItemId(page, offset)))
+			source->found[count++] = offset;
+	}
+	source->count = count;
+	source->offsets = source->found;
+	if (!all_visible)
+		drop_invisible(source, scan->rs_base.rs_snapshot, block);
+	LockBuffer(source->buffer, BUFFER_LOCK_UNLOCK);
+	for (int i = 0; i < source->count; i++)
+		pgstat_count_heap_getnext(scan->rs_base.rs_rd);
+	return true;
+}
 
 static void
 take_page(PplSource *source, HeapScanDesc scan)
@@ -34,10 +145,20 @@ next_sequential_page(PplSource *source)
 {
 	HeapScanDesc scan = (HeapScanDesc) source->scan->ss_currentScanDesc;
 
-	if (!heap_getnext(&scan->rs_base, ForwardScanDirection))
-		return false;
 	if (!(scan->rs_base.rs_flags & SO_ALLOW_PAGEMODE))
 		elog(ERROR, "batch scans need an MVCC snapshot");
+	if (source->route == SOURCE_FRESH)
+	{
+		source->route = can_read_from_cache(scan) ? SOURCE_FROM_CACHE : SOURCE_THROUGH_SCAN;
+		if (source->route == SOURCE_FROM_CACHE && scan->rs_base.rs_parallel)
+			table_block_parallelscan_startblock_init(scan->rs_base.rs_rd, scan->rs_parallelworkerdata,
+													 (ParallelBlockTableScanDesc) scan->rs_base.rs_parallel);
+	}
+	if (source->route == SOURCE_FROM_CACHE)
+		return next_cached_page(source, scan);
+
+	if (!heap_getnext(&scan->rs_base, ForwardScanDirection))
+		return false;
 	take_page(source, scan);
 	scan->rs_cindex = source->count - 1; /* the last one returned */
 	for (int i = 1; i < source->count; i++)
@@ -97,13 +218,10 @@ keep_visible(PplSource *source, Relation table, Snapshot snapshot, BlockNumber b
 {
 	Page page = BufferGetPage(source->buffer);
 	int entries = source->count;
-	bool all_visible;
-
-	heap_page_prune_opt(table, source->buffer);
-	LockBuffer(source->buffer, BUFFER_LOCK_SHARE);
 
 	/* A serializable transaction must lock each tuple that it reads. */
-	all_visible = PageIsAllVisible(page) && !snapshot->takenDuringRecovery && !IsolationIsSerializable();
+	bool all_visible = lock_page(source, snapshot) && !IsolationIsSerializable();
+
 	source->count = 0;
 	for (int i = 0; i < entries; i++)
 	{
@@ -145,7 +263,7 @@ next_index_page(PplSource *source)
 		advance_index(source, scan);
 	} while (!source->finished && ItemPointerGetBlockNumber(&source->ahead) == block &&
 			 source->count < MaxHeapTuplesPerPage);
-	source->buffer = ReadBuffer(scan->ss.ss_currentRelation, block);
+	pin_block(source, block, NULL);
 	source->offsets = source->found;
 	keep_visible(source, scan->ss.ss_currentRelation, scan->ss.ps.state->es_snapshot, block);
 	return true;
@@ -172,4 +290,11 @@ ppl_source_next(PplSource *source)
 		found = IsA(source->scan, BitmapHeapScanState) ? next_bitmap_page(source) : next_sequential_page(source);
 	source->finished |= !found;
 	return found;
+}
+
+/* Call this when the scan starts again. */
+void
+ppl_source_reset(PplSource *source)
+{
+	*source = (PplSource){.scan = source->scan};
 }

@@ -95,6 +95,7 @@ struct PplTable
 	char *free;
 	Size free_size;
 	Size block_size;
+	Size least_size; /* of any entry */
 
 	Header headers[PPL_BATCH_ROWS]; /* of the batch being probed */
 };
@@ -240,6 +241,7 @@ ppl_table_reset(PplTable *table)
 	table->nslots = 0;
 	table->count = 0;
 	table->free_size = 0;
+	table->least_size = SIZE_MAX;
 	table->block_size = FIRST_BLOCK;
 	resize(table, FIRST_SLOTS);
 }
@@ -395,25 +397,32 @@ digest(PplTable *table, const PplVector **columns, const PplRows *rows, bool add
 		table->headers[row].hash = (hashes[row] * MULTIPLIER) >> 32;
 }
 
-/* Asks for the batch's slots, then for their entries, so that the cache misses overlap. */
+/* Fetches the batch's slots, then their entries, in loops so short that the cache misses overlap. */
 static void
 prefetch(PplTable *table, const PplRows *rows)
 {
+	const Slot *slots = table->slots;
+	const char *entries[PPL_BATCH_ROWS];
 	Size mask = table->nslots - 1;
+	Size front = table->nkeys * sizeof(Cell) + sizeof(Header);
+	Size last = Min(table->least_size, 128) - 1;
+	int count = 0;
 
 	foreach_row(row, rows)
-		ppl_prefetch(&table->slots[table->headers[row].hash & mask]);
+		ppl_prefetch(&slots[table->headers[row].hash & mask]);
 	foreach_row(row, rows)
 	{
 		uint32 hash = table->headers[row].hash;
-		Slot *slot = &table->slots[hash & mask];
-		char *payload = slot->hash == hash ? slot->payload : table->slots[(hash + 1) & mask].payload;
+		const Slot *slot = &slots[(hash + (slots[hash & mask].hash != hash)) & mask];
 
-		if (payload)
-		{
-			ppl_prefetch(cells_of(payload, table->nkeys));
-			ppl_prefetch(payload + table->payload_size + 16);
-		}
+		entries[count] = slot->payload;
+		count += slot->payload != NULL && slot->hash == hash;
+	}
+	for (int i = 0; i < count; i++)
+	{
+		ppl_prefetch(entries[i] - front);
+		ppl_prefetch(entries[i] - front + last / 2);
+		ppl_prefetch(entries[i] - front + last);
 	}
 }
 
@@ -479,6 +488,7 @@ insert(PplTable *table, Slot *slot, int row)
 		sizes[k] = key->byval || (header.nulls >> k & 1) ? 0 : datumGetSize(key->cells[row].value, false, key->length);
 		size += MAXALIGN(sizes[k]);
 	}
+	table->least_size = Min(table->least_size, size);
 	payload = allocate(table, size) + front;
 	*header_of(payload) = header;
 	memcpy(payload, table->initial, table->payload_size);

@@ -95,7 +95,7 @@ saving(PlannerInfo *root, Path *path)
 
 		if (join->jointype == JOIN_LEFT || join->jointype == JOIN_INNER)
 			return saving(root, join->outerjoinpath) +
-				   SAVED_PER_ROW * cpu_tuple_cost * Min(path->rows, join->outerjoinpath->rows);
+				   SAVED_PER_ROW * Max(0, path->total_cost - path->startup_cost - join->outerjoinpath->total_cost);
 	}
 	if (path->pathtype == T_SeqScan || path->pathtype == T_BitmapHeapScan ||
 		(path->pathtype == T_IndexScan && ((IndexPath *) path)->indexinfo->relam == BTREE_AM_OID))
