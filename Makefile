@@ -54,7 +54,7 @@ test-drivers:
 	@PG_CONFIG=$$(scripts/dependencies python3-psycopg python3-pyodbc odbc-postgresql libpostgresql-jdbc-java \
 		$$(command -v javac >/dev/null || echo default-jdk-headless) npm pgbouncer) && export PG_CONFIG && test/drivers/run
 test-upgrade:
-	@PG_CONFIG=$$(scripts/dependencies git) && export PG_CONFIG && test/release/upgrade
+	@test/release/upgrade
 test-packages:
 	@PG_CONFIG=$$(scripts/dependencies git python3 pgxnclient) && export PG_CONFIG && test/release/packages
 

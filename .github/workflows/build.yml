@@ -36,7 +36,7 @@ jobs:
     runs-on: ubuntu-latest
     container: postgres:18-bookworm
     env:
-      PG_CONFIG: /usr/lib/postgresql/15/bin/pg_config
+      OLD_PG_CONFIG: /usr/lib/postgresql/15/bin/pg_config
       NEW_PG_CONFIG: /usr/lib/postgresql/18/bin/pg_config
     steps:
       - run: >-
