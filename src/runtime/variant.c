@@ -317,8 +317,11 @@ PG_FUNCTION_INFO_V1(ppl_variant_accum);
 Datum
 ppl_variant_accum(PG_FUNCTION_ARGS)
 {
+	ArrayType *state = PG_GETARG_ARRAYTYPE_P(0);
 	LOCAL_FCINFO(accumulate, 2);
 
+	if (ARR_NDIM(state) != 1 || ARR_DIMS(state)[0] != 3 || ARR_HASNULL(state))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("the state of an average is three numbers"));
 	InitFunctionCallInfoData(*accumulate, NULL, 2, InvalidOid, fcinfo->context, NULL);
 	accumulate->args[0] = fcinfo->args[0];
 	accumulate->args[1].isnull = false;
