@@ -61,7 +61,15 @@ write_template(Line *line, const PplExpr *expr)
 
 	for (const char *c = expr->text; *c != '\0';)
 	{
-		if (strncmp(c, " OVER ()", strlen(" OVER ()")) == 0)
+		/* A quoted name from the catalog may hold anything. */
+		const char *closing = *c == '"' ? strchr(c + 1, '"') : NULL;
+
+		if (closing != NULL)
+		{
+			appendBinaryStringInfo(&line->text, c, (int) (closing + 1 - c));
+			c = closing + 1;
+		}
+		else if (strncmp(c, " OVER ()", strlen(" OVER ()")) == 0)
 			c += strlen(" OVER ()");
 		else if (strncmp(c, " OVER ordered", strlen(" OVER ordered")) == 0)
 			c += strlen(" OVER ordered");

@@ -146,6 +146,9 @@ scan_table(PplRel *in, Oid oid, RangeVar *spelling)
 	PplRel *rel;
 
 	table->oid = oid;
+	/* The WITH items that we emit have such names, and would hide the table. */
+	if (strncmp(spelling->relname, "ppl_", strlen("ppl_")) == 0)
+		spelling->schemaname = get_namespace_name(RelationGetNamespace(relation));
 	rel = scan_descriptor(in, spelling, RelationGetDescr(relation), table);
 	rel = add_hidden(rel, "_id", document_id(rel, relation));
 	relation_close(relation, NoLock);
