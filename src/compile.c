@@ -76,13 +76,17 @@ ppl_analyse(PplRel *plan, const char *text)
 
 	compilation->pstate->p_sourcetext = text;
 	query = parse_sub_analyze((Node *) ppl_emit(plan), compilation->pstate, NULL, false, true);
-	/* What a wildcard matches depends on the role, and this flag has the plan cache watch for a change of role. */
-	query->hasRowSecurity = compilation->matches_tables;
+	/* This flag has the plan cache watch for a change of role. */
+	query->hasRowSecurity = compilation->depends_on_role;
 	return query;
 }
 
 Query *
-ppl_compile(const char *text, ParseState *scope)
+ppl_compile(const char *text, ParseState *scope, bool *has_wildcard)
 {
-	return ppl_analyse(cap_size(ppl_plan(text, scope)), text);
+	PplRel *plan = cap_size(ppl_plan(text, scope));
+
+	if (has_wildcard != NULL)
+		*has_wildcard = plan->scope->compilation->matches_tables;
+	return ppl_analyse(plan, text);
 }

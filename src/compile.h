@@ -14,18 +14,13 @@
  *
  * An error's cursor position counts characters of the PPL text, so the caller
  * installs an error callback that moves it to where the user will see it.
+ *
+ * "has_wildcard", unless null, is told whether a wildcard chose any of the tables.
  */
-extern Query *ppl_compile(const char *text, ParseState *scope);
+extern Query *ppl_compile(const char *text, ParseState *scope, bool *has_wildcard);
 
 /* The same in two steps, without ppl.size_limit. */
 extern struct PplRel *ppl_plan(const char *text, ParseState *scope);
 extern Query *ppl_analyse(struct PplRel *plan, const char *text);
-
-/* Does it read tables that a wildcard matched?  ppl_analyse() sets this flag for no other reason. */
-static inline bool
-ppl_has_wildcard(const Query *compiled)
-{
-	return compiled->hasRowSecurity;
-}
 
 #endif

@@ -170,7 +170,7 @@ ppl_profile(PG_FUNCTION_ARGS)
 
 	INSTR_TIME_SET_CURRENT(clock);
 	ppl_push_caret(&caret);
-	query = ppl_compile(caret.text, make_parsestate(NULL));
+	query = ppl_compile(caret.text, make_parsestate(NULL), NULL);
 	ppl_pop_caret(&caret);
 	analyze = lap(&clock);
 	plan = ppl_optimize(query, caret.text);

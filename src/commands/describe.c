@@ -4,13 +4,16 @@
  */
 #include "postgres.h"
 
+#include "catalog/objectaddress.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_collation.h"
 #include "commands/comment.h"
 #include "nodes/makefuncs.h"
+#include "utils/acl.h"
 #include "utils/lsyscache.h"
 
 #include "commands/source.h"
+#include "plan/access.h"
 #include "plan/stale.h"
 
 /* The columns of JDBC's getColumns().  OpenSearch gives most of them one value, or null. */
@@ -86,16 +89,29 @@ describe_field(const PplField *field, int position)
 	return row;
 }
 
+/* The finished query reads no table, so the executor will check none. */
+static void
+check_tables(const PplRel *source)
+{
+	foreach_ptr(PplField, field, source->fields)
+		if (field->table != NULL && !ppl_may_read_table(field->table->oid))
+			aclcheck_error(ACLCHECK_NO_PRIV, get_relkind_objtype(get_rel_relkind(field->table->oid)),
+						   get_rel_name(field->table->oid));
+}
+
 static PplRel *
 lower_describe(PplRel *in, const PplSyntax *command)
 {
+	PplRel *source = ppl_lower_source(in, command);
 	List *names = NIL;
 	List *rows = NIL;
 
 	ppl_watch_catalog();
+	in->scope->compilation->depends_on_role = true;
+	check_tables(source);
 	for (int i = 0; i < lengthof(description); i++)
 		names = lappend(names, unconstify(char *, description[i].name));
-	foreach_ptr(PplField, field, ppl_visible_fields(ppl_lower_source(in, command)))
+	foreach_ptr(PplField, field, ppl_readable_fields(source))
 		rows = lappend(rows, describe_field(field, list_length(rows)));
 	/* A table may have no columns, but a list of values needs a row. */
 	if (rows == NIL)

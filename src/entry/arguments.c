@@ -54,14 +54,14 @@ type_placeholder(ParseState *pstate, Param *placeholder, Oid type, int32 typmod,
 
 /* The caller has pushed a caret for the text. */
 Query *
-ppl_compile_with_placeholders(const char *text, ParseState *scope, bool *has_placeholders)
+ppl_compile_with_placeholders(const char *text, ParseState *scope, bool *has_placeholders, bool *has_wildcard)
 {
 	Query *query;
 
 	scope->p_paramref_hook = make_placeholder;
 	scope->p_coerce_param_hook = type_placeholder;
 	scope->p_ref_hook_state = has_placeholders;
-	query = ppl_compile(text, scope);
+	query = ppl_compile(text, scope, has_wildcard);
 	ppl_forget_locations(query);
 	return query;
 }

@@ -20,7 +20,6 @@
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
-#include "compile.h"
 #include "entry/entry.h"
 
 PplEntryTypes ppl_entry_types;
@@ -230,12 +229,14 @@ compile_call(PplCall *call, ParseState *pstate)
 {
 	PplCaret caret = {call->text, pstate->p_sourcetext, call->location};
 	ErrorContextCallback *parser_callback = error_context_stack;
+	bool has_wildcard;
 
 	/* The parser's callback would put every caret on the opening quote. */
 	error_context_stack = parser_callback->previous;
 	ppl_push_caret(&caret);
-	call->query = ppl_compile_with_placeholders(call->text, visible_part_of(pstate), &call->has_placeholders);
-	if (ppl_has_wildcard(call->query))
+	call->query =
+		ppl_compile_with_placeholders(call->text, visible_part_of(pstate), &call->has_placeholders, &has_wildcard);
+	if (has_wildcard)
 		notice_fixed_wildcard(call, root_of(pstate));
 	error_context_stack = parser_callback;
 }

@@ -21,6 +21,7 @@
 #include "utils/snapmgr.h"
 
 #include "compat.h"
+#include "api/api.h"
 #include "entry/entry.h"
 
 /* Gives the expressions of the function's result, from those of the pipeline's columns and their names. */
@@ -55,14 +56,14 @@ compile_with_arguments(const char *text, List *arguments)
 	Query *query;
 
 	ppl_push_caret(&caret);
-	query = ppl_compile_with_placeholders(text, make_parsestate(NULL), &has_placeholders);
+	query = ppl_compile_with_placeholders(text, make_parsestate(NULL), &has_placeholders, NULL);
 	ppl_pop_caret(&caret);
 	return has_placeholders ? ppl_bind_arguments(make_parsestate(NULL), query, arguments, caret) : query;
 }
 
 /* SELECT projection FROM (pipeline) */
 static Query *
-wrap_in_projection(Query *pipeline, Projection project, TupleDesc wanted)
+wrap_in_projection(Query *pipeline, const char *text, Projection project, TupleDesc wanted)
 {
 	ParseState *pstate = make_parsestate(NULL);
 	ParseNamespaceItem *item = addRangeTableEntryForSubquery(pstate, pipeline, makeAlias("ppl", NIL), false, true);
@@ -71,6 +72,7 @@ wrap_in_projection(Query *pipeline, Projection project, TupleDesc wanted)
 	List *columns;
 	ListCell *cell;
 
+	pstate->p_sourcetext = text;
 	addNSItemToQuery(pstate, item, true, false, false);
 	expandRTE(item->p_rte, item->p_rtindex, 0, VAR_RETURNING_DEFAULT, -1, false, &names, &columns);
 	foreach(cell, project(pstate, columns, names, wanted))
@@ -118,16 +120,18 @@ run_text(FunctionCallInfo fcinfo, Projection project)
 		return;
 	source = text_to_cstring(PG_GETARG_TEXT_PP(0));
 	pipeline = compile_with_arguments(source, arguments_as_constants(fcinfo));
-	run_into(result->setResult, wrap_in_projection(pipeline, project, result->setDesc), source);
+	run_into(result->setResult, wrap_in_projection(pipeline, source, project, result->setDesc), source);
 }
 
+/* Only for a role that may read them. */
 static char *
-describe_columns(List *columns, List *names)
+describe_columns(ParseState *pstate, List *columns, List *names)
 {
 	StringInfoData list;
 	ListCell *column;
 	ListCell *name;
 
+	ppl_inspect(pstate->p_sourcetext);
 	initStringInfo(&list);
 	forboth(column, columns, name, names)
 		appendStringInfo(&list, "%s%s %s", list.len > 0 ? ", " : "", quote_identifier(strVal(lfirst(name))),
@@ -141,22 +145,29 @@ project_declared(ParseState *pstate, List *columns, List *names, TupleDesc wante
 	List *converted = NIL;
 
 	if (list_length(columns) != wanted->natts)
+	{
+		const char *fitting = describe_columns(pstate, columns, names);
+
 		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 				errmsg_plural("the pipeline gives %d column, but the column list has %d",
 							  "the pipeline gives %d columns, but the column list has %d", list_length(columns),
 							  list_length(columns), wanted->natts),
-				errhint("Write AS t(%s).", describe_columns(columns, names)));
+				errhint("Write AS t(%s).", fitting));
+	}
 	for (int i = 0; i < wanted->natts; i++)
 	{
 		Form_pg_attribute declared = TupleDescAttr(wanted, i);
 		Node *value = ppl_convert_value(pstate, list_nth(columns, i), declared->atttypid, declared->atttypmod);
 
 		if (value == NULL)
+		{
+			const char *fitting = describe_columns(pstate, columns, names);
+
 			ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
 					errmsg("field \"%s\" cannot be converted to %s, the type of column \"%s\"",
 						   strVal(list_nth(names, i)), format_type_be(declared->atttypid), NameStr(declared->attname)),
-					errdetail("Columns are matched by position."),
-					errhint("Write AS t(%s).", describe_columns(columns, names)));
+					errdetail("Columns are matched by position."), errhint("Write AS t(%s).", fitting));
+		}
 		converted = lappend(converted, value);
 	}
 	return converted;

@@ -65,7 +65,8 @@ extern void ppl_settle_init(void);
 extern Node *ppl_settle_before_column(ParseState *pstate, ColumnRef *column);
 
 /* arguments.c */
-extern Query *ppl_compile_with_placeholders(const char *text, ParseState *scope, bool *has_placeholders);
+extern Query *ppl_compile_with_placeholders(const char *text, ParseState *scope, bool *has_placeholders,
+											bool *has_wildcard);
 extern Query *ppl_bind_arguments(ParseState *pstate, Query *query, List *arguments, PplCaret caret);
 
 /* convert.c */

@@ -4,6 +4,9 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+#include "utils/acl.h"
+
 #include "commands/source.h"
 #include "runtime/numeral.h"
 #include "settings.h"
@@ -42,6 +45,13 @@ network_table(PplRel *in, int location)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE), errmsg("geoip has no table of networks"),
 				errhint("Set ppl.geoip_table to the name of a table with a cidr column \"network\"."),
 				ppl_errposition(location));
+	/* Anyone can change the setting, and so would choose what runs with the other role's privileges. */
+	if (!has_privs_of_role(GetOuterUserId(), GetUserId()))
+		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				errmsg("geoip cannot be used in a security definer function"),
+				errdetail("The function's caller can change ppl.geoip_table."),
+				errhint("Put the call in a view, and use the view here."), ppl_errposition(location));
+	in->scope->compilation->depends_on_role = true;
 	table = ppl_lower_table(ppl_origin(in->scope->compilation, in), ppl_syntax(PPL_SYNTAX_NAME, name, location));
 	network = ppl_field_named(table->fields, "network");
 	if (network == NULL || network->value->type.kind != PPL_IP)

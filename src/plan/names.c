@@ -7,6 +7,7 @@
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 
+#include "plan/access.h"
 #include "plan/bind.h"
 #include "plan/shape.h"
 
@@ -188,17 +189,18 @@ hint_at_time_comment(void)
 		"Mark the time column with COMMENT ON COLUMN ... IS '@ppl timestamp', or rename a field as " TIME_FIELD ".");
 }
 
-/* The names of the fields, and of the members of the composite that the misspelt name starts with. */
+/* The names of the readable fields, and of the members of the composite that the misspelt name starts with. */
 static List *
 candidate_names(const PplRel *rel, const char *name)
 {
+	List *readable = ppl_readable_fields(rel);
 	List *names = NIL;
 
-	foreach_ptr(PplField, field, ppl_visible_fields(rel))
+	foreach_ptr(PplField, field, readable)
 		names = lappend(names, unconstify(char *, field->name));
 	for (const char *dot = strchr(name, '.'); dot != NULL; dot = strchr(dot + 1, '.'))
 	{
-		const PplField *parent = declared_field(rel, pnstrdup(name, dot - name));
+		const PplField *parent = declared_field(&(PplRel){.fields = readable}, pnstrdup(name, dot - name));
 
 		CHECK_FOR_INTERRUPTS();
 		foreach_ptr(char, member, parent ? ppl_member_names(parent->value->type) : NIL)

@@ -8,8 +8,10 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "catalog/pg_type.h"
 #include "common/hashfn.h"
 #include "executor/executor.h"
+#include "optimizer/optimizer.h"
 #include "parser/analyze.h"
 #include "rewrite/rewriteHandler.h"
 #include "tcop/tcopprot.h"
@@ -49,6 +51,7 @@ typedef struct Probe
 	int most; /* labels that the command can use */
 	List *labels;
 	labels_hash *seen;
+	List *tables; /* OIDs of those that it reads */
 } Probe;
 
 pg_noreturn static void
@@ -94,6 +97,8 @@ analyse(Probe *probe, PplRel *rel)
 	ParseState *scope = make_parsestate(rel->scope->compilation->pstate);
 	int references = count_cte_references(scope);
 	Query *query;
+	List *functions;
+	bool row_security;
 
 	if (is_correlated(rel))
 		refuse(probe, "the enclosing search");
@@ -102,6 +107,8 @@ analyse(Probe *probe, PplRel *rel)
 	query = parse_sub_analyze((Node *) ppl_emit(rel), scope, NULL, false, true);
 	if (count_cte_references(scope) != references)
 		refuse(probe, "a WITH item");
+	extract_query_dependencies((Node *) query, &probe->tables, &functions, &row_security);
+	rel->scope->compilation->depends_on_role = true;
 	return query;
 }
 
@@ -186,6 +193,17 @@ ranked_labels(PplRel *rel, PplExpr *label, PplExpr *rank)
 	return ppl_project(rel, list_copy_head(rel->fields, 1));
 }
 
+static PplExpr *
+table_list(const Probe *probe)
+{
+	StringInfo list = makeStringInfo();
+	ListCell *cell;
+
+	foreach(cell, probe->tables)
+		appendStringInfo(list, "%s%u", list->len > 0 ? "," : "", lfirst_oid(cell));
+	return ppl_constant(ppl_type_of(REGCLASSARRAYOID, InvalidOid), psprintf("{%s}", list->data));
+}
+
 /* True, or an error. */
 static PplExpr *
 is_foreseen(PplExpr *label, List *known, const Probe *probe)
@@ -198,8 +216,8 @@ is_foreseen(PplExpr *label, List *known, const Probe *probe)
 					  ppl_not(ppl_any_element(label, ppl_not(is_foreseen(ppl_element(label), known, probe)))));
 	else
 		test = ppl_or(known ? ppl_in(label, known) : NULL,
-					  ppl_test("ppl.unforeseen($1, $2, $3)", label, ppl_string(probe->command->text),
-							   ppl_string(probe->remedy ? probe->remedy : "")));
+					  ppl_test("ppl.unforeseen($1, $2, $3, $4)", label, ppl_string(probe->command->text),
+							   ppl_string(probe->remedy ? probe->remedy : ""), table_list(probe)));
 	return ppl_or(ppl_not(ppl_all_present(list_make1(label))), test);
 }
 

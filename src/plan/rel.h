@@ -25,7 +25,8 @@ typedef struct PplCompilation
 	ParseState *pstate; /* the enclosing statement's CTEs and transition tables */
 	int columns;        /* ids given out */
 	int shares;
-	bool matches_tables; /* it has a wildcard source */
+	bool matches_tables;  /* it has a wildcard source */
+	bool depends_on_role; /* another role might compile the text differently */
 } PplCompilation;
 
 /* A pipeline's surroundings: the whole query, or one subquery. */

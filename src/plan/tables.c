@@ -30,6 +30,7 @@
 #include "utils/syscache.h"
 
 #include "plan/bind.h"
+#include "plan/access.h"
 #include "plan/stale.h"
 #include "plan/tables.h"
 
@@ -64,18 +65,19 @@ locked_table(RangeVar *spelling)
 	return table;
 }
 
+/* A schema comes before a name with a dot in it, which anyone could give to a temporary table. */
 Oid
 ppl_named_table(const char *name, int location, RangeVar **spelling)
 {
-	Oid table = locked_table(*spelling = makeRangeVar(NULL, identifier(name, strlen(name)), location));
-
-	for (const char *dot = strchr(name, '.'); !OidIsValid(table) && dot != NULL && dot - name < NAMEDATALEN;
-		 dot = strchr(dot + 1, '.'))
+	for (const char *dot = strchr(name, '.'); dot != NULL && dot - name < NAMEDATALEN; dot = strchr(dot + 1, '.'))
 	{
+		Oid table;
+
 		*spelling = makeRangeVar(identifier(name, dot - name), identifier(dot + 1, strlen(dot + 1)), location);
-		table = locked_table(*spelling);
+		if (OidIsValid(table = locked_table(*spelling)))
+			return table;
 	}
-	return table;
+	return locked_table(*spelling = makeRangeVar(NULL, identifier(name, strlen(name)), location));
 }
 
 static bool
@@ -113,16 +115,13 @@ is_in_place(const Search *search, const FormData_pg_class *table)
 	return search->schema != NULL || RelnameGetRelid(NameStr(table->relname)) == table->oid;
 }
 
-/* A table that was dropped since the scan began is not readable either. */
+/* A temporary table counts only for its owner: a security definer function must not read what its caller planted. */
 static bool
 is_readable(const FormData_pg_class *table)
 {
-	bool dropped = false;
-
-	if (object_aclcheck(NamespaceRelationId, table->relnamespace, GetUserId(), ACL_USAGE) != ACLCHECK_OK)
-		return false;
-	return pg_class_aclcheck_ext(table->oid, GetUserId(), ACL_SELECT, &dropped) == ACLCHECK_OK ||
-		   (!dropped && pg_attribute_aclcheck_all(table->oid, GetUserId(), ACL_SELECT, ACLMASK_ANY) == ACLCHECK_OK);
+	return (table->relpersistence != RELPERSISTENCE_TEMP || table->relowner == GetUserId()) &&
+		   object_aclcheck(NamespaceRelationId, table->relnamespace, GetUserId(), ACL_USAGE) == ACLCHECK_OK &&
+		   ppl_may_read_table(table->oid);
 }
 
 /* In order of name.  The index starts the scan where the pattern's first letters are. */
@@ -156,22 +155,24 @@ search_catalog(const Search *search)
 	return tables;
 }
 
-/* Any dot may be the one that ends the schema. */
+/* Any dot may be the one that ends the schema.  A schema that is spelt out comes first, as in ppl_named_table(). */
 static List *
 search_splits(Search search, const char *name)
 {
-	List *tables;
+	Search whole = {search.datasource, NULL, name, search.caseless};
+	List *tables = NIL;
 
-	search.table = name;
-	tables = search_catalog(&search);
 	for (const char *dot = strchr(name, '.'); tables == NIL && dot != NULL && dot - name < NAMEDATALEN;
 		 dot = strchr(dot + 1, '.'))
 	{
 		search.schema = pnstrdup(name, dot - name);
 		search.table = dot + 1;
-		tables = search_catalog(&search);
+		if (strchr(search.schema, '*') != NULL)
+			tables = search_catalog(&whole);
+		if (tables == NIL)
+			tables = search_catalog(&search);
 	}
-	return tables;
+	return tables ? tables : search_catalog(&whole);
 }
 
 /* [datasource ":" | datasource "."] [schema "."] table */
@@ -221,6 +222,7 @@ find_name(PplCompilation *compilation, const char *name, int location)
 	if (OidIsValid(table))
 		return list_make1_oid(table);
 	ppl_watch_catalog();
+	compilation->depends_on_role = true;
 	compilation->matches_tables |= pattern;
 	tables = search_name(name, false);
 	if (tables == NIL)

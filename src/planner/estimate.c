@@ -219,7 +219,7 @@ ppl_estimate_key(PlannerInfo *root, Oid index, VariableStatData *result)
 		return true;
 	}
 	examine_variable(root, (Node *) span.value, 0, &column);
-	range = sampled_range(&column);
+	range = column.acl_ok ? sampled_range(&column) : -1; /* the sample may hold hidden rows */
 	if (range >= 0)
 		report_distinct(result, fmin(get_variable_numdistinct(&column, &is_guess),
 									 1 + range * fraction_of_range(root, result->rel, span.value) / span.width));
