@@ -46,13 +46,13 @@ ppl_peek_string(Datum json, JsonbValue *value)
 }
 
 JsonbValue *
-ppl_variant_arg(FunctionCallInfo fcinfo, int n, JsonbValue *value)
+ppl_read_variant(Datum variant, JsonbValue *value)
 {
 	Jsonb *json;
 
-	if (ppl_peek_string(PG_GETARG_DATUM(n), value))
+	if (ppl_peek_string(variant, value))
 		return value;
-	json = PG_GETARG_JSONB_P(n);
+	json = DatumGetJsonbP(variant);
 	if (!JB_ROOT_IS_SCALAR(json))
 		JsonbToJsonbValue(json, value);
 	else if (JBE_ISNUMERIC(json->root.children[0]))

@@ -18,8 +18,10 @@ ppl_is_json_array(const JsonbValue *value)
 	return value->type == jbvBinary && JsonContainerIsArray(value->val.binary.data);
 }
 
-/* The argument's scalar, or else its container. */
-extern JsonbValue *ppl_variant_arg(FunctionCallInfo fcinfo, int n, JsonbValue *value);
+/* The datum's scalar, or else its container. */
+extern JsonbValue *ppl_read_variant(Datum variant, JsonbValue *value);
+#define ppl_variant_arg(fcinfo, n, result) ppl_read_variant((fcinfo)->args[n].value, result)
+
 extern Jsonb *ppl_make_variant(JsonbValue *value);
 
 /* If the datum is a string that can be read where it lies, do so. */

@@ -6,12 +6,16 @@
  */
 #include "postgres.h"
 
+#include <math.h>
+
 #include "access/gin.h"
 #include "catalog/pg_collation.h"
 #include "common/hashfn.h"
 #include "miscadmin.h"
+#include "port/pg_bswap.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
+#include "utils/sortsupport.h"
 
 #include "runtime/variant.h"
 
@@ -20,6 +24,9 @@
 #define LESS 1
 #define EQUAL 2
 #define GREATER 4
+
+/* Enough for what rank() gives. */
+#define RANK_BITS 3
 
 extern PGDLLEXPORT Datum ppl_ilike(PG_FUNCTION_ARGS);
 
@@ -114,25 +121,98 @@ ppl_json_order(JsonbValue *a, JsonbValue *b)
 	}
 }
 
-/* A sort calls this in its own long-lived memory, so nothing may be left there. */
-static int
-order_arguments(FunctionCallInfo fcinfo)
+/* A sort runs in its own long-lived memory, so nothing may be left there.  Returns that context. */
+static MemoryContext
+enter_scratch(void)
 {
 	static MemoryContext scratch;
+
+	if (scratch == NULL)
+		scratch = AllocSetContextCreate(TopMemoryContext, "ppl variant order", ALLOCSET_DEFAULT_SIZES);
+	MemoryContextReset(scratch);
+	return MemoryContextSwitchTo(scratch);
+}
+
+static bool
+same_bytes(Pointer a, Pointer b)
+{
+	return VARSIZE_ANY(a) == VARSIZE_ANY(b) && memcmp(a, b, VARSIZE_ANY(a)) == 0;
+}
+
+static int
+order_variants(Datum x, Datum y, SortSupport sort)
+{
 	MemoryContext caller;
 	JsonbValue a;
 	JsonbValue b;
 	int order;
 
-	if (ppl_peek_string(PG_GETARG_DATUM(0), &a) && ppl_peek_string(PG_GETARG_DATUM(1), &b))
+	if (ppl_peek_string(x, &a) && ppl_peek_string(y, &b))
 		return compare_bytes(a.val.string.val, a.val.string.len, b.val.string.val, b.val.string.len);
-	if (scratch == NULL)
-		scratch = AllocSetContextCreate(TopMemoryContext, "ppl variant order", ALLOCSET_DEFAULT_SIZES);
-	caller = MemoryContextSwitchTo(scratch);
-	order = ppl_json_order(ppl_variant_arg(fcinfo, 0, &a), ppl_variant_arg(fcinfo, 1, &b));
+	if (same_bytes(DatumGetPointer(x), DatumGetPointer(y)))
+		return 0;
+	caller = enter_scratch();
+	order = ppl_json_order(ppl_read_variant(x, &a), ppl_read_variant(y, &b));
 	MemoryContextSwitchTo(caller);
-	MemoryContextReset(scratch);
 	return order;
+}
+
+/* Bits that never fall as the value rises among those of its kind. */
+static uint64
+leading_bits(const JsonbValue *value)
+{
+	uint64 bits = 0;
+	double number;
+
+	if (value->type == jbvString)
+	{
+		memcpy(&bits, value->val.string.val, Min(value->val.string.len, sizeof(bits)));
+		return pg_ntoh64(bits);
+	}
+	if (value->type != jbvNumeric)
+		return 0;
+	number = DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow, NumericGetDatum(value->val.numeric)));
+	memcpy(&bits, &number, sizeof(bits));
+	return signbit(number) ? ~bits : bits | UINT64CONST(1) << 63;
+}
+
+static Datum
+abbreviate(Datum variant, SortSupport sort)
+{
+	MemoryContext caller = enter_scratch();
+	const JsonbValue *value = ppl_read_variant(variant, &(JsonbValue){0});
+	uint64 key = (uint64) rank(value) << (64 - RANK_BITS) | leading_bits(value) >> RANK_BITS;
+
+	MemoryContextSwitchTo(caller);
+	return (Datum) (key >> (64 - BITS_PER_BYTE * sizeof(Datum)));
+}
+
+static bool
+keep_abbreviating(int count, SortSupport sort)
+{
+	return false;
+}
+
+PG_FUNCTION_INFO_V1(ppl_variant_sortsupport);
+Datum
+ppl_variant_sortsupport(PG_FUNCTION_ARGS)
+{
+	SortSupport sort = (SortSupport) PG_GETARG_POINTER(0);
+
+	sort->comparator = sort->abbreviate ? ssup_datum_unsigned_cmp : order_variants;
+	if (sort->abbreviate)
+	{
+		sort->abbrev_converter = abbreviate;
+		sort->abbrev_abort = keep_abbreviating;
+		sort->abbrev_full_comparator = order_variants;
+	}
+	PG_RETURN_VOID();
+}
+
+static int
+order_arguments(FunctionCallInfo fcinfo)
+{
+	return order_variants(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1), NULL);
 }
 
 #define ORDER_FUNCTION(name, result)                                                                                   \

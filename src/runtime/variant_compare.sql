@@ -11,6 +11,8 @@ CREATE CAST (ppl.variant AS jsonb) WITHOUT FUNCTION AS IMPLICIT;
 
 CREATE FUNCTION ppl.variant_cmp(ppl.variant, ppl.variant) RETURNS int
 	AS 'MODULE_PATHNAME', 'ppl_variant_cmp' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION ppl.variant_sortsupport(internal) RETURNS void
+	AS 'MODULE_PATHNAME', 'ppl_variant_sortsupport' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.variant_lt(ppl.variant, ppl.variant) RETURNS boolean
 	AS 'MODULE_PATHNAME', 'ppl_variant_lt' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ppl.variant_le(ppl.variant, ppl.variant) RETURNS boolean
@@ -28,7 +30,7 @@ CREATE OPERATOR ppl.>= (LEFTARG = ppl.variant, RIGHTARG = ppl.variant, FUNCTION 
 CREATE OPERATOR ppl.> (LEFTARG = ppl.variant, RIGHTARG = ppl.variant, FUNCTION = ppl.variant_gt);
 CREATE OPERATOR CLASS ppl.variant_ops DEFAULT FOR TYPE ppl.variant USING btree AS
 	OPERATOR 1 ppl.<, OPERATOR 2 ppl.<=, OPERATOR 3 ppl.=, OPERATOR 4 ppl.>=, OPERATOR 5 ppl.>,
-	FUNCTION 1 ppl.variant_cmp(ppl.variant, ppl.variant);
+	FUNCTION 1 ppl.variant_cmp(ppl.variant, ppl.variant), FUNCTION 2 ppl.variant_sortsupport(internal);
 
 -- Comparisons that convert, and match any element of an array
 CREATE FUNCTION ppl.variant_is(value jsonb, op text, other jsonb) RETURNS boolean
