@@ -60,7 +60,7 @@ listed_values(const PplSyntax *command, int most)
 
 /* The same from the data.  If null is among them, "*name" is changed to spell it. */
 static List *
-probed_values(PplRel **in, PplExpr **name, const PplSyntax *command, int most)
+probed_values(PplRel *in, PplExpr **name, const PplSyntax *command, int most)
 {
 	List *values = NIL;
 
@@ -156,6 +156,26 @@ make_cells(const PplSyntax *command, const PplField *x, PplExpr *name, List *val
 	return cells;
 }
 
+/* A pivot that fails if any row has a name that is not among the values. */
+static PplRel *
+checked_pivot(PplRel *in, PplField *x, List *cells, PplExpr *name, List *values, const PplSyntax *command)
+{
+	PplExpr *stray = ppl_call(PPL_AGGREGATE, "min", list_make1(ppl_value_label(name)), name->location);
+	List *known = NIL;
+	PplRel *rel;
+
+	foreach_node(String, value, values)
+		known = lappend(known,
+						ppl_is_integer(name->type) ? ppl_constant(name->type, value->sval) : ppl_string(value->sval));
+	if (!ppl_is_integer(name->type))
+		name = ppl_cast(name, ppl_type(PPL_STRING));
+	if (known != NIL)
+		stray = ppl_only_where(stray, ppl_not(ppl_test("COALESCE($1, false)", ppl_in(name, known))));
+	rel = ppl_aggregate(in, list_make1(x), lappend(cells, ppl_field("stray", stray)));
+	rel = ppl_refuse_label(rel, ((PplField *) llast(rel->fields))->value, command, REMEDY);
+	return ppl_project(rel, list_copy_head(rel->fields, list_length(rel->fields) - 1));
+}
+
 static bool
 is_plain_text(PplType type)
 {
@@ -170,6 +190,7 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 	List *data = bind_data_fields(in, command);
 	int most = (MaxTupleAttributeNumber - 1) / list_length(data);
 	List *values;
+	List *cells;
 	PplRel *rel;
 
 	if (name->value->type.kind == PPL_ARRAY || name->value->type.kind == PPL_STRUCT)
@@ -177,7 +198,7 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 				  "field \"%s\" cannot name columns, because its type is %s", name->name,
 				  ppl_type_name(name->value->type));
 	values =
-		ppl_child(command, "value") ? listed_values(command, most) : probed_values(&in, &name->value, command, most);
+		ppl_child(command, "value") ? listed_values(command, most) : probed_values(in, &name->value, command, most);
 	if (list_length(values) > most)
 		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
 				errmsg("xyseries would make more than the %d columns that PostgreSQL allows", MaxTupleAttributeNumber),
@@ -187,7 +208,9 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 	/* Grouping under the collation of the sort lets one ordered pass do both, but could not be sent to a shard. */
 	if (OidIsValid(x->value->type.collation) && !(is_plain_text(x->value->type) && ppl_is_remote(x)))
 		x->value = ppl_sortable(x->value);
-	rel = ppl_aggregate(in, list_make1(x), make_cells(command, x, name->value, values, data));
+	cells = make_cells(command, x, name->value, values, data);
+	rel = ppl_child(command, "value") ? ppl_aggregate(in, list_make1(x), cells)
+									  : checked_pivot(in, x, cells, name->value, values, command);
 	rel = ppl_order_by_keys(rel, 1, false);
 	rel->sorted = true;
 	return rel;

@@ -290,20 +290,25 @@ ranked_values(PplRel *rel, PplExpr *value)
 }
 
 List *
-ppl_probe_values(PplRel **rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy)
+ppl_probe_values(PplRel *rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy)
 {
 	Probe probe = {.command = command, .remedy = remedy, .most = most};
 	PplExpr *early = value;
-	PplRel *origin = origin_of_values(*rel, &early);
+	PplRel *origin = origin_of_values(rel, &early);
 
 	/* Equal decimals or JSON numbers can be spelt differently, and each spelling is a label. */
 	if (early->type.kind == PPL_DECIMAL || early->type.kind == PPL_VARIANT || early->type.kind == PPL_OTHER)
 	{
-		origin = ppl_copy_rel(&(PplRel){(*rel)->scope, (*rel)->node});
+		origin = ppl_copy_rel(&(PplRel){rel->scope, rel->node});
 		early = ppl_cast(value, ppl_type(PPL_STRING));
 	}
 	find_labels(&probe, ranked_values(origin, early),
 				ppl_project(origin, list_make1(ppl_field("label", ppl_value_label(early)))));
-	*rel = guard(*rel, ppl_value_label(value), &probe);
 	return probe.labels;
+}
+
+PplRel *
+ppl_refuse_label(PplRel *rel, PplExpr *label, const PplSyntax *command, const char *remedy)
+{
+	return guard(rel, label, &(Probe){.command = command, .remedy = remedy});
 }

@@ -21,9 +21,12 @@
  */
 extern List *ppl_probe(PplRel **rel, PplExpr *label, PplExpr *rank, const PplSyntax *command, const char *remedy);
 
-/* The same for a scalar's values, in their order, as ppl_value_label() spells them.  It stops after more than "most".
+/*
+ * The same for a scalar's values, in their order, as ppl_value_label() spells them.  It stops after more than "most".
+ * The check is the caller's to make, after grouping, where it is cheap: ppl_refuse_label() fails at any but null.
  */
-extern List *ppl_probe_values(PplRel **rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy);
+extern List *ppl_probe_values(PplRel *rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy);
+extern PplRel *ppl_refuse_label(PplRel *rel, PplExpr *label, const PplSyntax *command, const char *remedy);
 
 #define PPL_NULL_LABEL "NULL"
 extern PplExpr *ppl_value_label(PplExpr *value);
