@@ -168,8 +168,8 @@ parse_union(PplParser *p, PplSyntax *command)
 }
 
 /* The input, unless the command starts the pipeline, and then each dataset. */
-static PplRel *
-concatenate_datasets(PplRel *in, const PplSyntax *command)
+static List *
+lower_datasets(PplRel *in, const PplSyntax *command)
 {
 	List *arms = in->scope->first_command == command ? NIL : list_make1(in);
 
@@ -178,19 +178,24 @@ concatenate_datasets(PplRel *in, const PplSyntax *command)
 																  : ppl_lower_table(in, dataset));
 	if (list_length(arms) < 2)
 		ppl_error(ERRCODE_SYNTAX_ERROR, command->location, "%s needs at least two datasets", command->text);
-	return ppl_concatenate(arms);
+	return arms;
 }
 
+/* Sorting each arm as well lets them be merged, each from its own index. */
 static PplRel *
 lower_multisearch(PplRel *in, const PplSyntax *command)
 {
-	return ppl_newest_first(concatenate_datasets(in, command));
+	List *arms = NIL;
+
+	foreach_ptr(PplRel, arm, lower_datasets(in, command))
+		arms = lappend(arms, ppl_newest_first(arm));
+	return ppl_newest_first(ppl_concatenate(arms));
 }
 
 static PplRel *
 lower_union(PplRel *in, const PplSyntax *command)
 {
-	PplRel *rel = concatenate_datasets(in, command);
+	PplRel *rel = ppl_concatenate(lower_datasets(in, command));
 
 	return ppl_child(command, "maxout") ? ppl_limit(rel, ppl_child_int(command, "maxout", 0), 0) : rel;
 }

@@ -4,6 +4,9 @@
  */
 #include "postgres.h"
 
+#include "commands/frame.h"
+#include "functions/aggregate.h"
+#include "functions/array.h"
 #include "plan/bind.h"
 
 /* where expression */
@@ -48,14 +51,29 @@ parse_dedup(PplParser *p, PplSyntax *command)
 	ppl_parse_options(p, command, options);
 }
 
-/* A column that is the same along each run of rows with equal keys.  Rows with a null key do not break a run. */
+/* Is the row among the first of a run with equal keys?  Runs are found in each partition by itself. */
 static PplExpr *
-number_runs(PplRel **rel, List *keys, PplExpr *present)
+starts_run(PplRel **rel, List *keys, int64 count, List *partition)
 {
-	PplExpr *overall = ppl_row_number(rel, list_make1(present));
-	PplExpr *within_key = ppl_row_number(rel, keys);
+	PplWindow window = {partition, NIL, PPL_FIRST_ROW, 0};
+	PplExpr *same = NULL;
+	PplExpr *first;
 
-	return ppl_sql(overall->type, "$1 - $2", overall, within_key);
+	foreach_ptr(PplExpr, field, keys)
+	{
+		PplExpr *key = ppl_groupable(field);
+		PplExpr *before = ppl_window_aggregate(rel, "before", ppl_sql(key->type, "lag($1) OVER ()", key), window);
+
+		/* Arrays are compared whole. */
+		same = ppl_and(same,
+					   ppl_may_be_array(key->type) ? ppl_test("$1 = $2", key, before) : ppl_compare("=", key, before));
+	}
+	first = ppl_test("$1 IS NOT TRUE", same);
+	if (count == 1)
+		return first;
+	window.from = 1 - count;
+	first = ppl_window_aggregate(rel, "runs", ppl_sql(ppl_type(PPL_BIGINT), PPL_AGG_COUNT_IF, first), window);
+	return ppl_compare(">", first, ppl_int(0));
 }
 
 static PplRel *
@@ -73,8 +91,9 @@ lower_dedup(PplRel *in, const PplSyntax *command)
 	if (!keepempty)
 		in = ppl_filter(in, present);
 	if (ppl_child_bool(command, "consecutive", false))
-		keys = lcons(number_runs(&in, keys, present), list_copy(keys));
-	early = ppl_compare("<=", ppl_row_number(&in, keys), ppl_int(count));
+		early = starts_run(&in, keys, count, keepempty ? list_make1(present) : NIL);
+	else
+		early = ppl_compare("<=", ppl_row_number(&in, keys), ppl_int(count));
 	return ppl_filter(in, keepempty ? ppl_or(ppl_not(present), early) : early);
 }
 

@@ -115,7 +115,7 @@ parse_tail(PplParser *p, PplSyntax *command)
 static PplRel *
 lower_tail(PplRel *in, const PplSyntax *command)
 {
-	PplRel *rel = ppl_reverse(ppl_numbered(in));
+	PplRel *rel = ppl_reverse(in->order != NIL ? in : ppl_numbered(in));
 
 	rel->sorted = true;
 	return ppl_limit(rel, ppl_child_int(command, "count", 10), 0);

@@ -91,7 +91,11 @@ ppl_numbered(PplRel *in)
 PplExpr *
 ppl_row_number(PplRel **rel, List *partition)
 {
+	bool was_total = (*rel)->order_is_total;
+
 	*rel = ppl_numbered(*rel);
+	if (partition == NIL && !was_total)
+		return ((PplSortKey *) linitial((*rel)->order))->value;
 	return number_rows(rel, partition);
 }
 

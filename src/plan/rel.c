@@ -248,9 +248,8 @@ ppl_aggregate(PplRel *in, List *keys, List *aggregates)
 	return rel;
 }
 
-/* A count of -1 keeps all rows after the offset. */
-PplRel *
-ppl_limit(PplRel *in, int64 count, int64 offset)
+static PplRel *
+add_limit(PplRel *in, int64 count, int64 offset)
 {
 	PplRel *rel = add_node(in, PPL_NODE_LIMIT);
 
@@ -259,6 +258,49 @@ ppl_limit(PplRel *in, int64 count, int64 offset)
 	rel->node->order = in->order;
 	note_order(rel->node, in->order);
 	return rel;
+}
+
+/* Do the first rows that the node gives, in this order, depend only on as many first rows of its input? */
+static bool
+looks_only_back(const PplNode *node, List *order)
+{
+	if (node->kind != PPL_NODE_COMPUTE || (node->window && (node->window->order != order || node->window->to > 0)))
+		return false;
+	foreach_ptr(PplSortKey, key, order)
+		if (bms_is_member(((PplExpr *) linitial(node->columns))->id, key->value->uses))
+			return false;
+	return true;
+}
+
+/* A window with partitions sorts all of its input.  Limit that to the first rows, if no others are read. */
+static PplNode *
+limit_partitions(PplRel *in, int64 count)
+{
+	PplNode *node = in->node;
+	PplRel *below = ppl_copy_rel(in);
+
+	check_stack_depth();
+	if (!looks_only_back(node, in->order))
+		return node;
+	below->node = node->input;
+	below->node = limit_partitions(below, count);
+	if (below->node == node->input && node->window != NULL && node->window->partition != NIL)
+		below = add_limit(below, count, 0);
+	if (below->node == node->input)
+		return node;
+	node = memcpy(palloc(sizeof(PplNode)), node, sizeof(PplNode));
+	node->input = below->node;
+	return node;
+}
+
+/* A count of -1 keeps all rows after the offset. */
+PplRel *
+ppl_limit(PplRel *in, int64 count, int64 offset)
+{
+	in = ppl_copy_rel(in);
+	if (in->order_is_total && count >= 0 && count <= PG_INT64_MAX - offset)
+		in->node = limit_partitions(in, count + offset);
+	return add_limit(in, count, offset);
 }
 
 /* Have the columns so far computed once a row.  No later filter can pass the fence. */

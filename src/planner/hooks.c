@@ -19,6 +19,7 @@
 static void (*const scan_providers[])(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte) = {
 	ppl_add_filtering_paths,
 	ppl_add_null_order_paths,
+	ppl_add_counted_scan_paths,
 	ppl_register_keys,
 };
 
@@ -28,6 +29,7 @@ static const struct
 	UpperRelationKind stage;
 	void (*add_paths)(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output, void *extra);
 } upper_providers[] = {
+	{UPPERREL_WINDOW, ppl_add_counted_window_paths},
 	{UPPERREL_GROUP_AGG, ppl_add_grouping_paths},
 	{UPPERREL_GROUP_AGG, ppl_group_on_shards}, /* last, since it drops the others' paths */
 };
@@ -52,8 +54,10 @@ prepare_table(PlannerInfo *root, Oid table, bool is_parent, RelOptInfo *rel)
 {
 	if (next_table_hook)
 		next_table_hook(root, table, is_parent, rel);
-	if (is_ours(root))
-		ppl_prepare_shard(rel);
+	if (!is_ours(root))
+		return;
+	ppl_prepare_shard(rel);
+	ppl_keep_early_paths(root, rel);
 }
 
 static void

@@ -40,6 +40,11 @@ extern bool ppl_find_limit(PlannerInfo *root, Expr *key, PplLimit *limit);
 /* nulls.c */
 extern void ppl_add_null_order_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 
+/* counters.c */
+extern void ppl_add_counted_scan_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
+extern void ppl_add_counted_window_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *windowed, void *extra);
+extern void ppl_keep_early_paths(PlannerInfo *root, RelOptInfo *table);
+
 /* shards.c */
 extern void ppl_prepare_shard(RelOptInfo *rel);
 extern void ppl_group_on_shards(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
