@@ -53,6 +53,10 @@ lint:
 test-drivers:
 	@PG_CONFIG=$$(scripts/dependencies python3-psycopg python3-pyodbc odbc-postgresql libpostgresql-jdbc-java \
 		$$(command -v javac >/dev/null || echo default-jdk-headless) npm pgbouncer) && export PG_CONFIG && test/drivers/run
+test-load:
+	@scripts/dependencies python3 >/dev/null
+	@scripts/with-server -c autovacuum=off -c max_worker_processes=16 -c max_parallel_workers=16 \
+		sh -c 'test/load/run $(LOAD_OPTS) && test/load/memory $(MEMORY_OPTS)'
 test-upgrade:
 	@test/release/upgrade
 test-packages:
@@ -66,4 +70,4 @@ dist:
 deb:
 	@scripts/deb
 
-.PHONY: demo test test-drivers test-upgrade test-packages bench docs lint dist deb FORCE
+.PHONY: demo test test-drivers test-load test-upgrade test-packages bench docs lint dist deb FORCE
