@@ -26,6 +26,7 @@ typedef struct PplSource
 	ItemPointerData ahead;  /* an index's next entry, if valid */
 
 	Buffer buffer; /* pinned for the caller, who releases it */
+	bool downward; /* the next page is expected in the buffer before it */
 	int count;
 	const OffsetNumber *offsets;
 	OffsetNumber found[MaxHeapTuplesPerPage];

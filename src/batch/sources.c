@@ -28,27 +28,36 @@
 
 #define SAMPLED_BLOCKS 16 /* to judge whether a table is in shared buffers */
 
+static inline bool
+is_shared_buffer(Buffer buffer)
+{
+	return buffer > 0 && buffer <= NBuffers;
+}
+
+/* Buffers are handed out upward when they are new, and downward when they have been freed. */
 static void
 pin_block(PplSource *source, BlockNumber block, BufferAccessStrategy strategy)
 {
 	Relation table = source->scan->ss_currentRelation;
-	Buffer guess = source->buffer + 1;
+	Buffer previous = source->buffer;
+	int step = source->downward ? -1 : 1;
 
-	if (source->buffer > 0 && guess <= NBuffers &&
-		ReadRecentBuffer(ppl_relation_locator(table), MAIN_FORKNUM, block, guess))
+	source->buffer += step;
+	if (previous <= 0 || !is_shared_buffer(source->buffer) ||
+		!ReadRecentBuffer(ppl_relation_locator(table), MAIN_FORKNUM, block, source->buffer))
 	{
-		pgstat_count_buffer_read(table);
-		pgstat_count_buffer_hit(table);
-		source->buffer = guess;
-		if (guess < NBuffers)
-		{
-			/* probably the next page's header and line pointers */
-			ppl_prefetch(BufferGetBlock(guess + 1));
-			ppl_prefetch((char *) BufferGetBlock(guess + 1) + CACHE_LINE);
-		}
-	}
-	else
 		source->buffer = ReadBufferExtended(table, MAIN_FORKNUM, block, RBM_NORMAL, strategy);
+		source->downward ^= source->buffer == previous - step;
+		return;
+	}
+	pgstat_count_buffer_read(table);
+	pgstat_count_buffer_hit(table);
+	if (is_shared_buffer(source->buffer + step))
+	{
+		/* probably the next page's header and line pointers */
+		ppl_prefetch(BufferGetBlock(source->buffer + step));
+		ppl_prefetch((char *) BufferGetBlock(source->buffer + step) + CACHE_LINE);
+	}
 }
 
 /* Locks the pinned page, and tells whether the snapshot sees all of its tuples. */
@@ -77,23 +86,39 @@ can_read_from_cache(HeapScanDesc scan)
 	return true;
 }
 
+/* The usual case in a table that is only appended to: known to have been committed before the snapshot, and not
+ * deleted. */
+static inline bool
+is_plainly_visible(HeapTupleHeader tuple, Snapshot snapshot)
+{
+	uint16 hints = HEAP_XMIN_COMMITTED | HEAP_XMAX_INVALID;
+
+	return (tuple->t_infomask & hints) == hints && (int32) (HeapTupleHeaderGetRawXmin(tuple) - snapshot->xmin) < 0;
+}
+
 static void
 drop_invisible(PplSource *source, Snapshot snapshot, BlockNumber block)
 {
 	Page page = BufferGetPage(source->buffer);
 	HeapTupleData tuple = {.t_tableOid = RelationGetRelid(source->scan->ss_currentRelation)};
-	int visible = 0;
+	int count = source->count, visible = 0;
 
-	for (int i = 0; i < source->count; i++)
-		ppl_prefetch(PageGetItem(page, PageGetItemId(page, source->found[i])));
-	for (int i = 0; i < source->count; i++)
+	for (int i = 0; i < count; i++)
+	{
+		unsigned start = ItemIdGetOffset(PageGetItemId(page, source->found[i]));
+
+		ppl_prefetch(page + start);
+		ppl_prefetch(page + (start + CACHE_LINE) % BLCKSZ);
+	}
+	for (int i = 0; i < count; i++)
 	{
 		ItemId item = PageGetItemId(page, source->found[i]);
 
 		tuple.t_data = (HeapTupleHeader) PageGetItem(page, item);
 		tuple.t_len = ItemIdGetLength(item);
 		ItemPointerSet(&tuple.t_self, block, source->found[i]);
-		if (HeapTupleSatisfiesVisibility(&tuple, snapshot, source->buffer))
+		if (is_plainly_visible(tuple.t_data, snapshot) ||
+			HeapTupleSatisfiesVisibility(&tuple, snapshot, source->buffer))
 			source->found[visible++] = source->found[i];
 	}
 	source->count = visible;

@@ -14,6 +14,7 @@
 #include "catalog/pg_am_d.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
+#include "optimizer/clauses.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
@@ -116,8 +117,13 @@ can_replace_scan(PlannerInfo *root, Plan *plan)
 	Index relid = ((Scan *) plan)->scanrelid;
 	List *exprs = list_make2(plan->targetlist, plan->qual);
 
+	/* A BatchScan rechecks a bitmap's conditions even on exact pages, which suits only plain comparisons. */
 	if (IsA(plan, BitmapHeapScan))
+	{
+		if (contain_leaked_vars((Node *) ((BitmapHeapScan *) plan)->bitmapqualorig))
+			return false;
 		exprs = lappend(exprs, ((BitmapHeapScan *) plan)->bitmapqualorig);
+	}
 	if (IsA(plan, IndexScan) && !is_btree(find_base_rel(root, (int) relid), ((IndexScan *) plan)->indexid))
 		return false;
 	return can_scan(root, relid, exprs);
