@@ -60,11 +60,11 @@ listed_values(const PplSyntax *command, int most)
 
 /* The same from the data.  If null is among them, "*name" is changed to spell it. */
 static List *
-probed_values(PplRel *in, PplExpr **name, const PplSyntax *command, int most)
+probed_values(const PplProbe *probe, PplExpr **name)
 {
 	List *values = NIL;
 
-	foreach_ptr(char, label, ppl_probe_values(in, *name, most, command, REMEDY))
+	foreach_ptr(char, label, ppl_probed_labels(probe))
 		values = lappend(values, makeString(label));
 	if (list_member(values, makeString(PPL_NULL_LABEL)))
 		*name = ppl_value_label(*name);
@@ -156,23 +156,22 @@ make_cells(const PplSyntax *command, const PplField *x, PplExpr *name, List *val
 	return cells;
 }
 
-/* A pivot that fails if any row has a name that is not among the values. */
+/* A pivot that fails if any row has a name that is not among those probed. */
 static PplRel *
-checked_pivot(PplRel *in, PplField *x, List *cells, PplExpr *name, List *values, const PplSyntax *command)
+checked_pivot(PplRel *in, PplField *x, List *cells, PplExpr *name, const PplProbe *probe)
 {
 	PplExpr *stray = ppl_call(PPL_AGGREGATE, "min", list_make1(ppl_value_label(name)), name->location);
 	List *known = NIL;
 	PplRel *rel;
 
-	foreach_node(String, value, values)
-		known = lappend(known,
-						ppl_is_integer(name->type) ? ppl_constant(name->type, value->sval) : ppl_string(value->sval));
+	foreach_ptr(char, label, ppl_probed_labels(probe))
+		known = lappend(known, ppl_is_integer(name->type) ? ppl_constant(name->type, label) : ppl_string(label));
 	if (!ppl_is_integer(name->type))
 		name = ppl_cast(name, ppl_type(PPL_STRING));
 	if (known != NIL)
 		stray = ppl_only_where(stray, ppl_not(ppl_test("COALESCE($1, false)", ppl_in(name, known))));
 	rel = ppl_aggregate(in, list_make1(x), lappend(cells, ppl_field("stray", stray)));
-	rel = ppl_refuse_label(rel, ((PplField *) llast(rel->fields))->value, command, REMEDY);
+	rel = ppl_check_label(rel, ((PplField *) llast(rel->fields))->value, probe);
 	return ppl_project(rel, list_copy_head(rel->fields, list_length(rel->fields) - 1));
 }
 
@@ -189,6 +188,7 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 	PplField *name = ppl_bind_field(in, ppl_child(command, "name"));
 	List *data = bind_data_fields(in, command);
 	int most = (MaxTupleAttributeNumber - 1) / list_length(data);
+	const PplProbe *probe;
 	List *values;
 	List *cells;
 	PplRel *rel;
@@ -197,8 +197,8 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 		ppl_error(ERRCODE_DATATYPE_MISMATCH, name->value->location,
 				  "field \"%s\" cannot name columns, because its type is %s", name->name,
 				  ppl_type_name(name->value->type));
-	values =
-		ppl_child(command, "value") ? listed_values(command, most) : probed_values(in, &name->value, command, most);
+	probe = ppl_child(command, "value") ? NULL : ppl_probe_values(in, name->value, most, command, REMEDY);
+	values = probe ? probed_values(probe, &name->value) : listed_values(command, most);
 	if (list_length(values) > most)
 		ereport(ERROR, errcode(ERRCODE_TOO_MANY_COLUMNS),
 				errmsg("xyseries would make more than the %d columns that PostgreSQL allows", MaxTupleAttributeNumber),
@@ -209,8 +209,7 @@ lower_xyseries(PplRel *in, const PplSyntax *command)
 	if (OidIsValid(x->value->type.collation) && !(is_plain_text(x->value->type) && ppl_is_remote(x)))
 		x->value = ppl_sortable(x->value);
 	cells = make_cells(command, x, name->value, values, data);
-	rel = ppl_child(command, "value") ? ppl_aggregate(in, list_make1(x), cells)
-									  : checked_pivot(in, x, cells, name->value, values, command);
+	rel = probe ? checked_pivot(in, x, cells, name->value, probe) : ppl_aggregate(in, list_make1(x), cells);
 	rel = ppl_order_by_keys(rel, 1, false);
 	rel->sorted = true;
 	return rel;

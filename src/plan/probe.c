@@ -42,7 +42,7 @@ typedef struct Label
 #define SH_DEFINE
 #include "lib/simplehash.h"
 
-typedef struct Probe
+struct PplProbe
 {
 	DestReceiver receiver;
 	const PplSyntax *command;
@@ -52,10 +52,10 @@ typedef struct Probe
 	List *labels;
 	labels_hash *seen;
 	List *tables; /* OIDs of those that it reads */
-} Probe;
+};
 
 pg_noreturn static void
-refuse(const Probe *probe, const char *input)
+refuse(const PplProbe *probe, const char *input)
 {
 	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("%s cannot find its columns in rows that depend on %s", probe->command->text, input),
@@ -92,7 +92,7 @@ count_cte_references(const ParseState *pstate)
 
 /* In the statement's scope, so that names mean what they will mean there. */
 static Query *
-analyse(Probe *probe, PplRel *rel)
+analyse(PplProbe *probe, PplRel *rel)
 {
 	ParseState *scope = make_parsestate(rel->scope->compilation->pstate);
 	int references = count_cte_references(scope);
@@ -116,7 +116,7 @@ analyse(Probe *probe, PplRel *rel)
 static bool
 receive_label(TupleTableSlot *slot, DestReceiver *receiver)
 {
-	Probe *probe = (Probe *) receiver;
+	PplProbe *probe = (PplProbe *) receiver;
 	MemoryContext caller = MemoryContextSwitchTo(probe->context);
 	bool is_null;
 	Datum datum = slot_getattr(slot, 1, &is_null);
@@ -137,13 +137,13 @@ receive_label(TupleTableSlot *slot, DestReceiver *receiver)
 }
 
 static PlannedStmt *
-plan(Probe *probe, PplRel *rel, int options)
+plan(PplProbe *probe, PplRel *rel, int options)
 {
 	return pg_plan_query(linitial(QueryRewrite(analyse(probe, rel))), PROBE_TEXT, options, NULL);
 }
 
 static void
-run(Probe *probe, PlannedStmt *statement, QueryEnvironment *environment)
+run(PplProbe *probe, PlannedStmt *statement, QueryEnvironment *environment)
 {
 	QueryDesc *execution = CreateQueryDesc(statement, PROBE_TEXT, GetActiveSnapshot(), InvalidSnapshot,
 										   &probe->receiver, NULL, environment, 0);
@@ -162,7 +162,7 @@ run(Probe *probe, PlannedStmt *statement, QueryEnvironment *environment)
  * the planner expects too many, read "rows" one by one and stop once that is sure.
  */
 static void
-find_labels(Probe *probe, PplRel *ranked, PplRel *rows)
+find_labels(PplProbe *probe, PplRel *ranked, PplRel *rows)
 {
 	QueryEnvironment *environment = ranked->scope->compilation->pstate->p_queryEnv;
 	PlannedStmt *grouping;
@@ -194,7 +194,7 @@ ranked_labels(PplRel *rel, PplExpr *label, PplExpr *rank)
 }
 
 static PplExpr *
-table_list(const Probe *probe)
+table_list(const PplProbe *probe)
 {
 	StringInfo list = makeStringInfo();
 	ListCell *cell;
@@ -206,7 +206,7 @@ table_list(const Probe *probe)
 
 /* True, or an error. */
 static PplExpr *
-is_foreseen(PplExpr *label, List *known, const Probe *probe)
+is_foreseen(PplExpr *label, List *known, const PplProbe *probe)
 {
 	PplExpr *test;
 
@@ -223,7 +223,7 @@ is_foreseen(PplExpr *label, List *known, const Probe *probe)
 
 /* It is a filter, so no pruning drops it; behind a fence, so it sees no row that the pipeline would have dropped. */
 static PplRel *
-guard(PplRel *rel, PplExpr *label, const Probe *probe)
+guard(PplRel *rel, PplExpr *label, const PplProbe *probe)
 {
 	List *known = NIL;
 
@@ -237,7 +237,7 @@ guard(PplRel *rel, PplExpr *label, const Probe *probe)
 List *
 ppl_probe(PplRel **rel, PplExpr *label, PplExpr *rank, const PplSyntax *command, const char *remedy)
 {
-	Probe probe = {.command = command, .remedy = remedy, .most = MaxTupleAttributeNumber};
+	PplProbe probe = {.command = command, .remedy = remedy, .most = MaxTupleAttributeNumber};
 
 	find_labels(&probe, ranked_labels(*rel, label, rank), NULL);
 	*rel = guard(*rel, label, &probe);
@@ -289,26 +289,33 @@ ranked_values(PplRel *rel, PplExpr *value)
 	return ppl_project(rel, list_make1(ppl_field("label", ppl_value_label(value))));
 }
 
-List *
+PplProbe *
 ppl_probe_values(PplRel *rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy)
 {
-	Probe probe = {.command = command, .remedy = remedy, .most = most};
+	PplProbe *probe = palloc(sizeof(PplProbe));
 	PplExpr *early = value;
 	PplRel *origin = origin_of_values(rel, &early);
 
+	*probe = (PplProbe){.command = command, .remedy = remedy, .most = most};
 	/* Equal decimals or JSON numbers can be spelt differently, and each spelling is a label. */
 	if (early->type.kind == PPL_DECIMAL || early->type.kind == PPL_VARIANT || early->type.kind == PPL_OTHER)
 	{
 		origin = ppl_copy_rel(&(PplRel){rel->scope, rel->node});
 		early = ppl_cast(value, ppl_type(PPL_STRING));
 	}
-	find_labels(&probe, ranked_values(origin, early),
+	find_labels(probe, ranked_values(origin, early),
 				ppl_project(origin, list_make1(ppl_field("label", ppl_value_label(early)))));
-	return probe.labels;
+	return probe;
+}
+
+List *
+ppl_probed_labels(const PplProbe *probe)
+{
+	return probe->labels;
 }
 
 PplRel *
-ppl_refuse_label(PplRel *rel, PplExpr *label, const PplSyntax *command, const char *remedy)
+ppl_check_label(PplRel *rel, PplExpr *label, const PplProbe *probe)
 {
-	return guard(rel, label, &(Probe){.command = command, .remedy = remedy});
+	return guard(rel, label, probe);
 }

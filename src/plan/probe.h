@@ -23,10 +23,12 @@ extern List *ppl_probe(PplRel **rel, PplExpr *label, PplExpr *rank, const PplSyn
 
 /*
  * The same for a scalar's values, in their order, as ppl_value_label() spells them.  It stops after more than "most".
- * The check is the caller's to make, after grouping, where it is cheap: ppl_refuse_label() fails at any but null.
+ * The caller adds the check, which is far cheaper after grouping.
  */
-extern List *ppl_probe_values(PplRel *rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy);
-extern PplRel *ppl_refuse_label(PplRel *rel, PplExpr *label, const PplSyntax *command, const char *remedy);
+typedef struct PplProbe PplProbe;
+extern PplProbe *ppl_probe_values(PplRel *rel, PplExpr *value, int most, const PplSyntax *command, const char *remedy);
+extern List *ppl_probed_labels(const PplProbe *probe);
+extern PplRel *ppl_check_label(PplRel *rel, PplExpr *label, const PplProbe *probe);
 
 #define PPL_NULL_LABEL "NULL"
 extern PplExpr *ppl_value_label(PplExpr *value);
