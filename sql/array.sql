@@ -33,6 +33,12 @@ SELECT * FROM ppl('source=t | eval a = reduce(n, 0, (sum, x) -> sum + x), b = re
 	e = reduce(n, 0, (sum, x) -> reduce(n, sum, (inner, y) -> inner + x * y)) | fields a, b, c, d, e');
 SELECT * FROM ppl('source=t | stats sum(reduce(n, 0, (c, x) -> c + 1)) as members, list(id) as ids | eval ids = transform(ids, x -> x + "?")');
 
+-- A plain comparison or sum takes a shorter way, to the same values as any other lambda.
+CREATE TABLE edges AS SELECT n::int[], k FROM (VALUES ('{1,2}', 1), ('{2,NULL}', 2), ('{3}', NULL), ('{}', 1), (NULL, 1)) AS v(n, k);
+SELECT * FROM ppl('source=edges | eval all = forall(n, x -> x >= k), all2 = forall(n, x -> not x < k),
+	any = exists(n, x -> 2 < x), any2 = exists(n, x -> not x <= 2),
+	sum = reduce(n, 5, (t, x) -> t + x * k), sum2 = reduce(n, 5, (t, x) -> x * k + t)');
+
 -- Neither a long array nor a long chain takes quadratic or exponential time, which would never finish.
 CREATE TABLE long AS SELECT array_agg(i::text) AS s FROM generate_series(1, 300000) i;
 SELECT * FROM ppl('source=long | eval n = reduce(s, 0, (sum, x) -> sum + length(x)), d = array_length(mvdedup(s)) | fields n, d');

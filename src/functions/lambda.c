@@ -18,6 +18,7 @@
 /* The members of a call's array, with its lambda applied to each. */
 typedef struct Iteration
 {
+	PplExpr *array; /* as the call gave it */
 	PplRel *holder;
 	PplRel *members;
 	PplExpr *member;
@@ -67,6 +68,12 @@ apply(PplRel *rel, const PplSyntax *lambda, List *arguments)
 	return ppl_bind(rel, ppl_child(lambda, "body"));
 }
 
+static bool
+is_column(const PplExpr *expr, const PplExpr *column)
+{
+	return expr->kind == PPL_EXPR_COLUMN && expr->id == column->id;
+}
+
 static PplRel *
 nested_origin(PplRel *outer)
 {
@@ -96,6 +103,7 @@ iterate(PplRel *in, PplExpr *array, const PplSyntax *lambda)
 	PplExpr *position = NULL;
 	Iteration it;
 
+	it.array = array;
 	it.holder = hold_array(in, &array);
 	it.members = nested_origin(it.holder);
 	it.member = ppl_expand_array(&it.members, array, indexed ? &position : NULL);
@@ -119,20 +127,46 @@ any_member(const Iteration *it, PplExpr *condition)
 	return ppl_subquery("exists", ppl_filter(it->members, condition), NIL);
 }
 
+/* A test that only compares the member with a constant or field needs no subquery.  NULL for any other. */
+static PplExpr *
+compare_members(const Iteration *it, const char *quantifier)
+{
+	static const char *const mirrors[][2] = {{"$1 = $2", "="},   {"$1 <> $2", "<>"}, {"$1 < $2", ">"},
+											 {"$1 <= $2", ">="}, {"$1 > $2", "<"},   {"$1 >= $2", "<="}};
+	const PplExpr *test = it->result;
+	PplExpr *other;
+
+	if (test->kind != PPL_EXPR_SQL || list_length(test->args) != 2 || !is_column(linitial(test->args), it->member) ||
+		!ppl_is_number(it->member->type))
+		return NULL;
+	other = lsecond(test->args);
+	if (other->kind != PPL_EXPR_CONSTANT && (other->kind != PPL_EXPR_COLUMN || other->id == it->member->id))
+		return NULL;
+	for (int i = 0; i < lengthof(mirrors); i++)
+		if (strcmp(test->text, mirrors[i][0]) == 0)
+			return ppl_test(
+				psprintf("CASE WHEN $1 IS NOT NULL THEN ($2 %s %s ($1)) IS TRUE END", mirrors[i][1], quantifier),
+				it->array, other);
+	return NULL;
+}
+
 static PplExpr *
 bind_exists(PplRel *in, const PplSyntax *call)
 {
 	Iteration it = iterate_test(in, call);
+	PplExpr *direct = compare_members(&it, "ANY");
 
-	return select_value("scalar", it.holder, any_member(&it, it.result));
+	return direct ? direct : select_value("scalar", it.holder, any_member(&it, it.result));
 }
 
 static PplExpr *
 bind_forall(PplRel *in, const PplSyntax *call)
 {
 	Iteration it = iterate_test(in, call);
+	PplExpr *direct = compare_members(&it, "ALL");
 
-	return select_value("scalar", it.holder, ppl_not(any_member(&it, ppl_test("$1 IS NOT TRUE", it.result))));
+	return direct ? direct
+				  : select_value("scalar", it.holder, ppl_not(any_member(&it, ppl_test("$1 IS NOT TRUE", it.result))));
 }
 
 static PplExpr *
@@ -274,13 +308,43 @@ apply_step(PplRel **rel, List *state, PplExpr *member, PplExpr *position, const 
 	return list_make1(apply(*rel, lambda, list_make2(linitial(state), member)));
 }
 
+/* As ppl_reduce(), by an aggregate, if the lambda just adds an exact number to a total of this type; or else NULL. */
+static PplRel *
+add_up(PplRel *in, PplExpr *array, PplExpr *initial, const PplSyntax *lambda, PplType type)
+{
+	PplRel *rel = nested_origin(in);
+	PplExpr *total = ppl_new_column(rel, "total", type);
+	PplExpr *member = ppl_expand_array(&rel, array, NULL);
+	PplExpr *step = apply(rel, lambda, list_make2(total, member));
+	PplExpr *term;
+
+	if (step->kind != PPL_EXPR_SQL || strcmp(step->text, "$1 + $2") != 0 || !is_column(linitial(step->args), total))
+		return NULL;
+	term = lsecond(step->args);
+	if (term->flags != 0 || bms_is_member(total->id, term->uses) || !bms_is_member(member->id, term->uses))
+		return NULL;
+	term = ppl_sql(ppl_type(PPL_DECIMAL),
+				   "CASE WHEN count($1) OVER () = count(*) OVER () THEN COALESCE(sum($1) OVER (), 0) END", term);
+	rel = ppl_aggregate(rel, NIL, list_make1(ppl_field("sum", term)));
+	total = ppl_sql(type, "$1 + $2", ppl_cast(initial, type), ((PplField *) linitial(rel->fields))->value);
+	return ppl_filter(ppl_project(rel, list_make1(ppl_field("total", total))), ppl_all_present(list_make1(array)));
+}
+
 static PplExpr *
 bind_reduce(PplRel *in, const PplSyntax *call)
 {
 	PplExpr *array = bind_array(in, call, 3, 4);
 	PplExpr *initial = ppl_bind(in, lsecond(call->children));
-	PplRel *last = ppl_reduce(in, array, list_make1(initial), apply_step, lambda_argument(call, 2, 2, 2));
+	const PplSyntax *lambda = lambda_argument(call, 2, 2, 2);
+	PplRel *last = ppl_reduce(in, array, list_make1(initial), apply_step, lambda);
+	PplType type = ((PplField *) linitial(last->fields))->value->type;
+	PplRel *sum = NULL;
 
+	/* This binds the lambda once more, which nesting would multiply. */
+	if (in->scope->outer == NULL && array->kind == PPL_EXPR_COLUMN &&
+		(type.kind == PPL_BIGINT || type.kind == PPL_DECIMAL) && ppl_is_constant(initial))
+		sum = add_up(in, array, initial, lambda, type);
+	last = sum ? sum : last;
 	if (list_length(call->children) == 3)
 		return ppl_subquery("scalar", last, NIL);
 	return select_value("scalar", last, apply(last, lambda_argument(call, 3, 1, 1), ppl_field_values(last->fields)));
