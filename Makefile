@@ -23,6 +23,11 @@ ifeq ($(shell command -v $(firstword $(shell $(PG_CONFIG) --cc))),)
 CC = gcc
 override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS)) -idirafter scripts/include
 endif
+# Calls between our own files need not go through the dynamic linker's table.
+ifeq ($(PORTNAME),linux)
+override CFLAGS += -fno-semantic-interposition
+SHLIB_LINK += -Wl,-Bsymbolic-functions
+endif
 else
 all install installcheck clean:
 	$(error $(PG_CONFIG) finds no PGXS: install PostgreSQL's server headers, or run "make test", which does)

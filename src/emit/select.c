@@ -71,7 +71,9 @@ claim_name(List **taken, const char *wanted)
 		int room = NAMEDATALEN - 1 - (int) strlen(suffix);
 
 		CHECK_FOR_INTERRUPTS();
-		name = psprintf("%.*s%s", pg_mbcliplen(wanted, strlen(wanted), room), wanted, suffix);
+		name = pnstrdup(wanted, pg_mbcliplen(wanted, strlen(wanted), room));
+		if (*suffix != '\0')
+			name = psprintf("%s%s", name, suffix);
 		if (!name_is_taken(*taken, name))
 			break;
 		/* Many alike would make counting from 2 quadratic. */

@@ -170,7 +170,7 @@ scan_token(const PplParser *p, int start)
 				errhint("Type a plain %s instead.", quote ? "' or \"" : "-"), ppl_errposition(start));
 	}
 	for (int i = 0; i < lengthof(two_character_symbols); i++)
-		if (strncmp(s, two_character_symbols[i], 2) == 0)
+		if (s[0] == two_character_symbols[i][0] && s[1] == two_character_symbols[i][1])
 			return (PplToken){PPL_TOKEN_SYMBOL, start, start + 2};
 	return (PplToken){PPL_TOKEN_SYMBOL, start, start + 1};
 }
@@ -194,8 +194,10 @@ bool
 ppl_at(const PplParser *p, const char *spelling)
 {
 	size_t length = p->token.end - p->token.start;
+	const char *s = p->text + p->token.start;
 
-	return strlen(spelling) == length && pg_strncasecmp(p->text + p->token.start, spelling, length) == 0;
+	/* Nearly every test fails at the first character, whose case is its bit 0x20. */
+	return ((*s ^ *spelling) & ~0x20) == 0 && strlen(spelling) == length && pg_strncasecmp(s, spelling, length) == 0;
 }
 
 /* Is this the token after the next? */

@@ -108,7 +108,15 @@ find_keyword(const PplParser *p, const char *choices)
 	const char *word = ppl_token_text(p);
 	const char *lower = downcase_identifier(word, strlen(word), false, false);
 
-	return !strchr(lower, '|') && strstr(psprintf("|%s|", choices), psprintf("|%s|", lower)) ? lower : NULL;
+	for (const char *choice = choices; *choice != '\0'; choice += *choice == '|')
+	{
+		size_t length = strcspn(choice, "|");
+
+		if (strncmp(choice, lower, length) == 0 && lower[length] == '\0')
+			return lower;
+		choice += length;
+	}
+	return NULL;
 }
 
 /* Is the next token one of the choices, which are separated by "|"? */

@@ -11,6 +11,7 @@
 #include "plan/shape.h"
 
 #define MAX_PARAMETERS 8
+#define RECENT_SIGNATURES 64
 
 typedef enum TypeClass
 {
@@ -85,6 +86,25 @@ read_signature(const char *s)
 	s += strlen(") ");
 	signature.result = read_type(&s);
 	return signature;
+}
+
+/* Signatures hold only built-in types, so they can be kept. */
+static Signature
+signature_of(const PplFunctionDef *def)
+{
+	static struct
+	{
+		const PplFunctionDef *def;
+		Signature signature;
+	} recent[RECENT_SIGNATURES];
+	size_t slot = (uintptr_t) def / sizeof(PplFunctionDef) % RECENT_SIGNATURES;
+
+	if (recent[slot].def != def)
+	{
+		recent[slot].signature = read_signature(def->signature);
+		recent[slot].def = def;
+	}
+	return recent[slot].signature;
 }
 
 static const Parameter *
@@ -190,7 +210,7 @@ report_mismatch(const PplFunctionDef *def, const char *name, List *args, int loc
 static PplExpr *
 test_elements(const PplFunctionDef *def, const char *name, List *args, int location)
 {
-	Signature signature = read_signature(def->signature);
+	Signature signature = signature_of(def);
 	PplExpr *array = args ? linitial(args) : NULL;
 
 	if (array == NULL || array->type.kind != PPL_ARRAY || signature.result.type.kind != PPL_BOOLEAN ||
@@ -234,7 +254,7 @@ ppl_call(PplFunctionClass function_class, const char *name, List *args, int loca
 	{
 		int cost;
 
-		signature = read_signature(def->signature);
+		signature = signature_of(def);
 		cost = fit(&signature, args, wanted);
 		if (cost != PPL_NO_CONVERSION && cost < least)
 		{
@@ -247,7 +267,7 @@ ppl_call(PplFunctionClass function_class, const char *name, List *args, int loca
 	if (call.def == NULL)
 		report_mismatch(first, name, args, location);
 
-	signature = read_signature(call.def->signature);
+	signature = signature_of(call.def);
 	fit(&signature, args, wanted);
 	call.args = convert_arguments(&signature, args, wanted);
 	call.result = result_type(&signature, call.args);

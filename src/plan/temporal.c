@@ -4,7 +4,11 @@
  */
 #include "postgres.h"
 
+#include "utils/json.h"
+#include "utils/timestamp.h"
+
 #include "plan/temporal.h"
+#include "runtime/time_text.h"
 #include "settings.h"
 
 /* What has no row here goes by way of a wall-clock timestamp.  $2 is the zone. */
@@ -74,10 +78,29 @@ ppl_time_plus(PplExpr *value, PplExpr *interval)
 	return ppl_sql(value->type, "ppl.date_add($1, $2, $3)", value, interval, ppl_zone());
 }
 
+/* Most queries have such a literal, and reading it here is far cheaper than folding a call.  NULL if it is not one. */
+static PplExpr *
+read_instant(const PplExpr *literal, PplType to)
+{
+	PplWrittenTime written;
+	TimestampTz instant;
+
+	if (!ppl_is_constant(literal) || literal->type.oid != TEXTOID || to.oid != TIMESTAMPTZOID ||
+		ppl_timezone() == NULL || !ppl_scan_time(literal->text, strlen(literal->text), &written) || !written.has_date)
+		return NULL;
+	instant = ppl_written_instant(&written, ppl_make_zone(pg_tzset(ppl_timezone())));
+	return ppl_located(ppl_constant(to, JsonEncodeDateTime(NULL, TimestampTzGetDatum(instant), to.oid, &(int){0})),
+					   literal->location);
+}
+
 /* Between any two of text, date, time and the timestamps, or from an interval to text. */
 PplExpr *
 ppl_convert_temporal(PplExpr *value, PplType to)
 {
+	PplExpr *instant = read_instant(value, to);
+
+	if (instant != NULL)
+		return instant;
 	for (int i = 0; i < lengthof(steps); i++)
 		if (steps[i].from == value->type.oid && steps[i].to == to.oid)
 			return ppl_sql(to, steps[i].sql, value, strstr(steps[i].sql, "$2") ? ppl_zone() : NULL);
