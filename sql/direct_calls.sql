@@ -149,6 +149,40 @@ SELECT DISTINCT ON (function, message) * FROM outcomes WHERE state <> '00000';
 SELECT count(DISTINCT function) > 200 AS many FROM outcomes WHERE state = '00000';
 SELECT function::text COLLATE "C" AS never_answered FROM signatures EXCEPT SELECT function::text FROM outcomes ORDER BY 1;
 
+-- The functions that take "internal" are reached through an index, which must find what a scan finds.
+CREATE TABLE indexed AS SELECT s, j::jsonb
+FROM samples t, unnest(t.vals) s, samples u, unnest(u.vals) j
+WHERE t.type = 'text'::regtype AND u.type = 'jsonb'::regtype AND random() < 0.2;
+CREATE INDEX ON indexed USING gin (s ppl.word_ops);
+CREATE INDEX ON indexed USING gin (j ppl.value_ops);
+CREATE INDEX ON indexed (left(s, 100) COLLATE "C");
+CREATE FUNCTION word_query() RETURNS jsonb RETURN (
+    SELECT jsonb_object_agg(key, any_of(vals::text[])) FROM (VALUES
+        ('query', '{a,a 12,12 b a,"",*,a*?\\,(,"[a","\"",a a a a,İ}'),
+        ('type', '{words,bool_prefix,phrase,phrase_prefix,fuzzy,wildcard,regexp,range,""}'), ('whole', '{true,NULL}'),
+        ('fuzziness', '{1,2,99,AUTO,"AUTO:0,0"}'), ('prefix_length', '{1,5,2147483647}'), ('slop', '{1,2147483647}'),
+        ('minimum_should_match', '{2,-1,0,50%,-900%,1<-1,2147483647}'), ('zero_terms_query', '{all}'),
+        ('analyzer', '{keyword,whitespace,english}'), ('gt', '{"",a}'), ('lte', '{"",b}')) AS options(key, vals)
+    WHERE key IN ('query', 'type') OR random() < 0.25);
+CREATE FUNCTION matches(condition text, by_index boolean) RETURNS text LANGUAGE plpgsql SET jit = off AS $$
+DECLARE
+    found text;
+BEGIN
+    PERFORM set_config('enable_seqscan', (NOT by_index)::text, true), set_config('enable_bitmapscan', by_index::text, true),
+            set_config('enable_indexscan', 'off', true);
+    EXECUTE 'SELECT count(*) FROM indexed WHERE ' || condition INTO found;
+    RETURN found;
+EXCEPTION WHEN data_exception OR feature_not_supported OR program_limit_exceeded THEN
+    RETURN 'refused';
+END $$;
+CREATE TABLE conditions AS
+SELECT unnest(ARRAY[format('s OPERATOR(ppl.@@) %L', word_query()), format('j OPERATOR(ppl.==) %L', argument('jsonb', '')),
+                    format('ppl.ilike(left(s, 100) COLLATE "C", %L)', argument('text', 'pattern'))]) AS condition
+FROM generate_series(1, :calls);
+SELECT count(*) FILTER (WHERE scanned NOT IN ('0', 'refused')) > :calls / 2 AS many_match,
+       array_agg(left(condition, 200)) FILTER (WHERE matches(condition, true) <> scanned AND scanned <> 'refused') AS differ
+FROM conditions, matches(condition, false) AS scanned;
+
 -- Out of context, or with the wrong columns
 \set VERBOSITY sqlstate
 SELECT ppl.query_in('makeresults');
