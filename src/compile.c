@@ -62,6 +62,7 @@ ppl_plan(const char *text, ParseState *scope)
 	PplRel *rel;
 
 	compilation->pstate = scope;
+	compilation->budget = ppl_budget();
 	ppl_begin_source(&source, text);
 	rel = lower_query(ppl_parse(text), compilation);
 	ppl_end_source(&source);

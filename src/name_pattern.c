@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "name_pattern.h"
 
 bool
@@ -14,6 +16,7 @@ ppl_match_pattern(const char *pattern, const char *name, List **captures)
 	const char *stop = pattern + strlen(pattern);
 	const char *capture_end = NULL;
 
+	CHECK_FOR_INTERRUPTS();
 	if (star == NULL)
 		return strcmp(pattern, name) == 0;
 	if (strncmp(pattern, name, star - pattern) != 0)

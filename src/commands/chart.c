@@ -315,7 +315,7 @@ make_grid(PplRel *shared, int nkeys, const PplSyntax *span)
 	PplExpr *starts;
 	PplRel *series;
 
-	rel = ppl_aggregate(rel, NIL,
+	rel = ppl_aggregate(ppl_filter(rel, ppl_test("isfinite($1)", local)), NIL,
 						list_make2(ppl_field("first", ppl_sql(local->type, PPL_AGG_MIN, local)),
 								   ppl_field("last", ppl_sql(local->type, PPL_AGG_MAX, local))));
 	starts = ppl_sql(local->type, "generate_series($1, $2, $3)", nth_value(rel, 0), nth_value(rel, 1), step);

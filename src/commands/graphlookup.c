@@ -196,7 +196,7 @@ static PplExpr *
 search(const Graph *graph, PplRel *in, PplExpr *start)
 {
 	PplType rows = ppl_array_type(ppl_type(PPL_VARIANT));
-	PplExpr *keys = ppl_sql(graph->keys, "array_remove($1, NULL)", start);
+	PplExpr *keys = ppl_sql(graph->keys, "array_remove(ppl.mvdedup($1), NULL)", start);
 	PplRel *seed = level_row(ppl_origin(in->scope->compilation, in), ppl_int(0), keys, keys, empty(rows));
 	PplRel *level = ppl_previous(seed);
 	PplExpr *depth = level_value(level, LEVEL_DEPTH);

@@ -65,11 +65,10 @@ parse_term(PplParser *p)
 	const char *op = ppl_at(p, "not") && !ppl_next_is(p, "=") ? NULL : comparison_ahead(*p);
 	PplSyntax *term = ppl_syntax(PPL_SYNTAX_CLAUSE, op ? op : "=", p->token.start);
 
-	check_stack_depth();
 	if (op == NULL && ppl_accept(p, "not"))
 	{
 		term->text = "not";
-		ppl_add(term, NULL, parse_term(p));
+		ppl_add(term, NULL, ppl_parse_nested(p, parse_term));
 	}
 	else if (ppl_accept(p, "("))
 	{
@@ -110,7 +109,7 @@ parse_alternatives(PplParser *p)
 	PplSyntax *any = ppl_syntax(PPL_SYNTAX_CLAUSE, "or", p->token.start);
 
 	do
-		ppl_add(any, NULL, parse_term(p));
+		ppl_add(any, NULL, ppl_parse_nested(p, parse_term));
 	while (ppl_accept(p, "or"));
 	return list_length(any->children) == 1 ? linitial(any->children) : any;
 }

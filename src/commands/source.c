@@ -245,6 +245,9 @@ lower_tables(PplRel *in, List *names)
 	RangeVar *spelling;
 	Oid table;
 	ListCell *cell;
+	PplCompilation *compilation = in->scope->compilation;
+	int first_id;
+	int next_id;
 
 	foreach_ptr(PplSyntax, name, names)
 	{
@@ -259,12 +262,17 @@ lower_tables(PplRel *in, List *names)
 		OidIsValid(table = ppl_named_table(first->text, first->location, &spelling)))
 		return scan_table(in, table, spelling);
 
-	foreach(cell, stored ? ppl_find_tables(in->scope->compilation, stored) : NIL)
+	/* No query sees two arms at once, so they use the same column ids, and sets of ids stay small. */
+	first_id = next_id = compilation->columns;
+	foreach(cell, stored ? ppl_find_tables(compilation, stored) : NIL)
 	{
+		compilation->columns = first_id;
 		table = lfirst_oid(cell);
 		spelling = makeRangeVar(get_namespace_name(get_rel_namespace(table)), get_rel_name(table), first->location);
 		arms = lappend(arms, scan_table(in, table, spelling));
+		next_id = Max(next_id, compilation->columns);
 	}
+	compilation->columns = next_id;
 	return list_length(arms) == 1 ? linitial(arms) : unite_tables(arms);
 }
 

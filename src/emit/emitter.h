@@ -20,6 +20,8 @@ typedef struct PplEmitter
 	PplBinding *bindings;  /* by column id */
 	PplBinding *enclosing; /* in a subquery, the bindings of the query around it */
 	int columns;
+	PplBudget budget;
+	int64 copies;  /* of columns, that the planner will make */
 	List *aliases; /* given to FROM items so far */
 	List *shares;  /* WITH items that have readers but are not yet written */
 } PplEmitter;

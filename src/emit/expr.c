@@ -260,7 +260,7 @@ Node *
 ppl_emit_expr(PplEmitter *e, const PplExpr *expr, const PplOver *over)
 {
 	check_stack_depth();
-	CHECK_FOR_INTERRUPTS();
+	ppl_check_budget(&e->budget);
 	switch (expr->kind)
 	{
 		case PPL_EXPR_COLUMN:

@@ -63,7 +63,8 @@ ppl_fold(PplExpr *expr)
 
 	ppl_begin_pointing(&frame, expr->location);
 	pstate = make_parsestate(NULL);
-	node = transformExpr(pstate, ppl_emit_expr(&(PplEmitter){0}, expr, NULL), EXPR_KIND_SELECT_TARGET);
+	node = transformExpr(pstate, ppl_emit_expr(&(PplEmitter){.budget = ppl_budget()}, expr, NULL),
+						 EXPR_KIND_SELECT_TARGET);
 	assign_expr_collations(pstate, node);
 	node = eval_const_expressions(NULL, node);
 	ppl_end_pointing(&frame);

@@ -36,6 +36,7 @@ typedef struct Block
 	List *order;   /* the keys of its ORDER BY */
 	bool computes; /* some column is more than a reference */
 	bool marked;   /* it has work that our planner paths can do */
+	int64 weight;  /* columns that it and its subqueries pass on */
 } Block;
 
 /* A WITH item. */
@@ -144,6 +145,15 @@ finish(Block *block)
 	return block->select;
 }
 
+/* The planner copies a subquery or a join once for each that encloses it. */
+static void
+add_weight(PplEmitter *e, Block *block, int64 inner)
+{
+	block->weight += inner + list_length(block->columns);
+	e->copies += block->weight;
+	ppl_check_copies(e->copies);
+}
+
 /* A new SELECT that reads the needed columns from this one. */
 static Block *
 wrap(PplEmitter *e, Block *inner, Bitmapset *needed)
@@ -165,6 +175,7 @@ wrap(PplEmitter *e, Block *inner, Bitmapset *needed)
 		select->targetList = lappend(select->targetList, ppl_raw_target(name, binding.node));
 		offer(e, outer, column, ppl_raw_column(alias, name), fenced ? 1 : binding.size);
 	}
+	add_weight(e, outer, inner->weight);
 	return outer;
 }
 
@@ -313,8 +324,10 @@ emit_window(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 	List *keys = list_concat(key_values(window->order), window->partition);
 	List *exprs = list_concat_copy(node->values, keys);
 	Block *block = emit_input(e, node->input, needed, exprs, keys ? STAGE_WINDOWED : STAGE_GROUPED);
+	bool grouped = block->select->groupClause != NIL || block->select->havingClause != NULL;
 
-	if (uses_window(e, needing(NULL, exprs)))
+	/* No window can hold another, and no FILTER an aggregate. */
+	if (uses_window(e, needing(NULL, exprs)) || (grouped && (((PplExpr *) linitial(exprs))->flags & PPL_HAS_FILTER)))
 		block = wrap(e, block, needing(needed, exprs));
 	/* A window with no keys sees the order of the scan, unless another window sorts first. */
 	block->stage = keys ? STAGE_WINDOWED : STAGE_CLOSED;
@@ -475,6 +488,7 @@ emit_join(PplEmitter *e, const PplNode *node, Bitmapset *needed)
 	join->quals = ppl_emit_expr(e, node->condition, NULL);
 	left->select->fromClause = list_make1(join);
 	left->columns = list_concat(left->columns, right->columns);
+	add_weight(e, left, right->weight);
 	return left;
 }
 
@@ -684,7 +698,8 @@ SelectStmt *
 ppl_emit(PplRel *rel)
 {
 	int columns = rel->scope->compilation->columns;
-	PplEmitter emitter = {palloc0(columns * sizeof(PplBinding)), .columns = columns};
+	PplEmitter emitter = {palloc0(columns * sizeof(PplBinding)), .columns = columns,
+						  .budget = rel->scope->compilation->budget};
 	List *fields = ppl_visible_fields(rel);
 	Block *block = emit_select(&emitter, rel->node, ppl_field_values(fields), rel->order);
 	List *names = NIL;

@@ -8,7 +8,6 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
 #include "parser/scansup.h"
 
 #include "parse/parser.h"
@@ -171,13 +170,13 @@ parse_word(PplParser *p)
 		return ppl_parse_boolean(p);
 	if (at_interval(p))
 	{
-		PplSyntax *amount = ppl_parse_value(&ahead);
+		PplSyntax *amount = ppl_parse_nested(&ahead, ppl_parse_value);
 
 		*p = ahead;
 		return make_call("interval", location, amount, ppl_parse_keyword(p, PPL_TIME_PARTS));
 	}
 	if (ppl_at(&ahead, "("))
-		return ppl_parse_call(p);
+		return ppl_parse_nested(p, ppl_parse_call);
 	if (ppl_at(&ahead, "[") && ppl_accept(p, "exists"))
 		return parse_subquery(p, "exists", location, NIL);
 	if (ahead.token.kind == PPL_TOKEN_STRING && ppl_at_keyword(p, "date|time|timestamp"))
@@ -196,15 +195,14 @@ parse_factor(PplParser *p)
 	int location = p->token.start;
 	PplSyntax *node = ppl_accept_number(p);
 
-	check_stack_depth();
 	if (node != NULL)
 		return node;
 	if (ppl_accept(p, "-"))
-		return make_call("-", location, parse_factor(p), NULL);
+		return make_call("-", location, ppl_parse_nested(p, parse_factor), NULL);
 	if (ppl_accept(p, "+"))
-		return make_call("+", location, parse_factor(p), NULL);
+		return make_call("+", location, ppl_parse_nested(p, parse_factor), NULL);
 	if (ppl_at(p, "("))
-		return parse_parenthesised(p);
+		return ppl_parse_nested(p, parse_parenthesised);
 	if (ppl_at(p, "["))
 		return parse_subquery(p, "scalar", location, NIL);
 	if (strncmp(p->text + location, "<<", 2) == 0)
@@ -309,8 +307,9 @@ parse_negation(PplParser *p)
 {
 	int location = p->token.start;
 
-	check_stack_depth();
-	return ppl_accept(p, "not") ? make_call("not", location, parse_negation(p), NULL) : parse_comparison(p);
+	if (ppl_accept(p, "not"))
+		return make_call("not", location, ppl_parse_nested(p, parse_negation), NULL);
+	return parse_comparison(p);
 }
 
 static PplSyntax *

@@ -36,6 +36,8 @@ typedef struct PplParser
 	const char *text;
 	PplToken token;                      /* the next one, not yet consumed */
 	int consumed;                        /* where the last one ended */
+	int nesting;                         /* see ppl_parse_nested() */
+	int subsearches;                     /* that enclose this point */
 	const struct PplCommandDef *command; /* being parsed; its syntax goes into hints */
 	bool starts_pipeline;                /* that command does; good until it parses a pipeline of its own */
 } PplParser;
@@ -102,6 +104,7 @@ extern PplSyntax *ppl_parse_call(PplParser *p);
 /* pipeline.c */
 extern PplSyntax *ppl_parse(const char *text);
 extern PplSyntax *ppl_parse_pipeline(PplParser *p);
+extern PplSyntax *ppl_parse_nested(PplParser *p, PplRule rule);
 extern PplSyntax *ppl_parse_subsearch(PplParser *p);
 extern PplSyntax *ppl_parse_subpipeline(PplParser *p);
 

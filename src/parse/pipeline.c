@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 
+#include "bounds.h"
 #include "parse/parser.h"
 #include "registry.h"
 
@@ -80,13 +81,28 @@ parse_pipeline(PplParser *p, PplRule first)
 	return pipeline;
 }
 
+/* Every rule that can lead back to itself does so through here, or through brackets. */
+PplSyntax *
+ppl_parse_nested(PplParser *p, PplRule rule)
+{
+	PplSyntax *node;
+
+	check_stack_depth();
+	ppl_check_bound(++p->nesting, PPL_MAX_NESTING, "levels of nesting", p->token.start);
+	node = rule(p);
+	p->nesting--;
+	return node;
+}
+
 static PplSyntax *
 parse_bracketed(PplParser *p, PplRule first)
 {
 	PplSyntax *pipeline;
 
 	ppl_expect(p, "[");
+	ppl_check_bound(++p->subsearches, PPL_MAX_SUBSEARCH_NESTING, "levels of subsearches", p->token.start);
 	pipeline = parse_pipeline(p, first);
+	p->subsearches--;
 	ppl_expect(p, "]");
 	return pipeline;
 }
@@ -119,10 +135,12 @@ ppl_parse(const char *text)
 	PplParser parser = {.text = text};
 	PplSyntax *pipeline;
 
+	ppl_check_bound((int64) strlen(text), PPL_MAX_QUERY_BYTES, "bytes", -1);
 	ppl_scan_from(&parser, 0);
 	pipeline = ppl_parse_pipeline(&parser);
 	ppl_accept(&parser, ";");
 	if (parser.token.kind != PPL_TOKEN_END)
 		ppl_expected(&parser, "the end of the query");
+	ppl_check_syntax(pipeline);
 	return pipeline;
 }

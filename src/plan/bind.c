@@ -8,6 +8,10 @@
 
 #include "plan/bind.h"
 
+/* A pipeline goes on from a WITH item once it is this deep, or has run for this many commands. */
+#define MAX_DEPTH 32
+#define MAX_RUN 128
+
 /* The narrowest of int, bigint and decimal that holds it. */
 static PplExpr *
 bind_integer(const PplSyntax *syntax)
@@ -137,15 +141,28 @@ ppl_bind_aggregate(PplRel *in, const PplSyntax *call)
 	return ppl_located(bind_call(in, call, PPL_AGGREGATE), call->location);
 }
 
-/* Pass the relation through each command. */
+/*
+ * Pass the relation through each command.  The planner copies a subquery once
+ * for each that encloses it, so a long pipeline is cut into WITH items, which
+ * keeps the time and memory to plan it linear.
+ */
 PplRel *
 ppl_lower_pipeline(PplRel *in, const PplSyntax *pipeline)
 {
+	int run = 0;
+
 	check_stack_depth();
 	if (in->scope->first_command == NULL)
 		in->scope->first_command = linitial(pipeline->children);
 	foreach_ptr(PplSyntax, command, pipeline->children)
+	{
+		if (in->node->depth >= MAX_DEPTH || ++run > MAX_RUN)
+		{
+			in = ppl_read(ppl_share(in));
+			run = 0;
+		}
 		in = ppl_find_command(command->text)->lower(in, command);
+	}
 	return in;
 }
 

@@ -139,6 +139,8 @@ ppl_sql_list(PplType type, const char *template, List *args)
 		expr->flags |= PPL_HAS_AGGREGATE | (strstr(template, ") OVER ordered") ? PPL_NEEDS_ORDER : 0);
 	if (strstr(template, "(DISTINCT "))
 		expr->flags |= PPL_SORTS_INPUT;
+	if (strstr(template, ") FILTER ("))
+		expr->flags |= PPL_HAS_FILTER;
 	ppl_template_uses(expr, uses);
 	foreach_ptr(PplExpr, arg, args)
 	{
@@ -212,5 +214,6 @@ ppl_only_where(PplExpr *aggregate, PplExpr *condition)
 	PplExpr *expr = ppl_make_expr(PPL_EXPR_FILTERED, aggregate->type, NULL, list_make2(aggregate, condition));
 
 	expr->type = aggregate->type;
+	expr->flags |= PPL_HAS_FILTER;
 	return expr;
 }

@@ -27,6 +27,7 @@ typedef enum PplExprKind
 #define PPL_HAS_AGGREGATE 0x04
 #define PPL_NEEDS_ORDER 0x08 /* an aggregate that depends on the order of its input */
 #define PPL_SORTS_INPUT 0x10 /* an aggregate for which PostgreSQL may sort the rows that all of them see */
+#define PPL_HAS_FILTER 0x20  /* an aggregate with FILTER */
 
 typedef struct PplExpr
 {

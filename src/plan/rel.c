@@ -39,11 +39,25 @@ add_node(PplRel *in, PplNodeKind kind)
 {
 	PplRel *rel = ppl_copy_rel(in);
 
-	CHECK_FOR_INTERRUPTS();
+	ppl_check_budget(&in->scope->compilation->budget);
+	ppl_check_bound(list_length(in->fields), PPL_MAX_FIELDS, "fields", -1);
 	rel->node = palloc0(sizeof(PplNode));
 	rel->node->kind = kind;
 	rel->node->input = in->node;
 	rel->node->uses = in->node ? bms_copy(in->node->uses) : NULL;
+	rel->node->depth = in->node ? in->node->depth : 0;
+	return rel;
+}
+
+/* As add_node(), for an operator that may need a SELECT of its own. */
+static PplRel *
+add_level(PplRel *in, PplNodeKind kind)
+{
+	PplRel *rel = add_node(in, kind);
+
+	ppl_check_bound(++in->scope->compilation->operators, PPL_MAX_OPERATORS,
+					"joins, unions, groupings, windows, limits and subqueries", -1);
+	rel->node->depth++;
 	return rel;
 }
 
@@ -59,10 +73,11 @@ PplRel *
 ppl_origin(PplCompilation *compilation, PplRel *outer)
 {
 	PplScope *scope = palloc0(sizeof(PplScope));
-	PplRel *rel = add_leaf(scope, PPL_NODE_VALUES);
+	PplRel *rel;
 
 	scope->compilation = compilation;
 	scope->outer = outer;
+	rel = add_leaf(scope, PPL_NODE_VALUES);
 	rel->node->values = list_make1(NIL);
 	return rel;
 }
@@ -72,6 +87,7 @@ ppl_new_column(PplRel *rel, const char *name, PplType type)
 {
 	PplExpr *column = ppl_make_expr(PPL_EXPR_COLUMN, type, name, NIL);
 
+	ppl_check_budget(&rel->scope->compilation->budget);
 	column->id = rel->scope->compilation->columns++;
 	column->uses = bms_make_singleton(column->id);
 	return column;
@@ -174,7 +190,7 @@ ppl_compute(PplRel **rel, const char *name, PplExpr *value)
 	value = hoist_volatile(rel, value);
 	if (value->kind == PPL_EXPR_COLUMN && (*rel)->scope->outer == NULL)
 		return value;
-	*rel = add_node(*rel, PPL_NODE_COMPUTE);
+	*rel = (value->flags & PPL_HAS_SUBQUERY ? add_level : add_node)(*rel, PPL_NODE_COMPUTE);
 	return add_column(*rel, name, value);
 }
 
@@ -187,7 +203,7 @@ ppl_window(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
 	/* The window's sort would lose the order of the scan. */
 	if ((*rel)->order == NIL && (window.partition != NIL || window.order != NIL))
 		*rel = ppl_numbered(*rel);
-	*rel = add_node(*rel, PPL_NODE_COMPUTE);
+	*rel = add_level(*rel, PPL_NODE_COMPUTE);
 	node = (*rel)->node;
 	node->window = palloc(sizeof(PplWindow));
 	*node->window = window;
@@ -207,7 +223,7 @@ ppl_window(PplRel **rel, const char *name, PplExpr *call, PplWindow window)
 List *
 ppl_expand(PplRel **rel, List *sets)
 {
-	*rel = add_node(*rel, PPL_NODE_EXPAND);
+	*rel = add_level(*rel, PPL_NODE_EXPAND);
 	(*rel)->order_is_total = false;
 	foreach_ptr(PplExpr, set, sets)
 		add_column(*rel, "member", set);
@@ -234,7 +250,7 @@ ppl_aggregate(PplRel *in, List *keys, List *aggregates)
 	if ((flags & PPL_NEEDS_ORDER) && (keys != NIL || (flags & PPL_SORTS_INPUT)) && in->order == NIL)
 		in = ppl_numbered(in);
 
-	rel = add_node(&(PplRel){.scope = in->scope, .node = in->node}, PPL_NODE_AGGREGATE);
+	rel = add_level(&(PplRel){.scope = in->scope, .node = in->node}, PPL_NODE_AGGREGATE);
 	rel->node->keys = list_length(keys);
 	rel->node->order = in->order;
 	note_order(rel->node, in->order);
@@ -251,7 +267,7 @@ ppl_aggregate(PplRel *in, List *keys, List *aggregates)
 static PplRel *
 add_limit(PplRel *in, int64 count, int64 offset)
 {
-	PplRel *rel = add_node(in, PPL_NODE_LIMIT);
+	PplRel *rel = add_level(in, PPL_NODE_LIMIT);
 
 	rel->node->count = count;
 	rel->node->offset = offset;
@@ -307,7 +323,7 @@ ppl_limit(PplRel *in, int64 count, int64 offset)
 PplRel *
 ppl_fence(PplRel *in)
 {
-	return add_node(in, PPL_NODE_FENCE);
+	return add_level(in, PPL_NODE_FENCE);
 }
 
 /*
@@ -329,7 +345,7 @@ ppl_join(PplRel *left, PplRel *right, JoinType type, PplExpr *condition, bool la
 
 		condition = ppl_and(condition, ppl_test("$1 = $2", one, ppl_compute(&right, "one", ppl_int(1))));
 	}
-	rel = add_node(left, PPL_NODE_JOIN);
+	rel = add_level(left, PPL_NODE_JOIN);
 	node = rel->node;
 	node->right = right->node;
 	node->join_type = type;
@@ -373,7 +389,7 @@ merge_fields(PplRel *rel, List *arms)
 PplRel *
 ppl_union(List *arms)
 {
-	PplRel *rel = add_leaf(((PplRel *) linitial(arms))->scope, PPL_NODE_UNION);
+	PplRel *rel = add_level(&(PplRel){.scope = ((PplRel *) linitial(arms))->scope}, PPL_NODE_UNION);
 	PplNode *node = rel->node;
 
 	rel->fields = merge_fields(rel, arms);
@@ -394,6 +410,7 @@ ppl_union(List *arms)
 		node->arms = lappend(node->arms, arm->node);
 		node->values = lappend(node->values, values);
 		node->uses = bms_add_members(node->uses, arm->node->uses);
+		node->depth = Max(node->depth, arm->node->depth + 1);
 	}
 	return rel;
 }

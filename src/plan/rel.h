@@ -17,6 +17,7 @@
 #include "nodes/primnodes.h"
 #include "parser/parse_node.h"
 
+#include "bounds.h"
 #include "plan/expr.h"
 
 /* What all relations of one compilation share. */
@@ -25,6 +26,8 @@ typedef struct PplCompilation
 	ParseState *pstate; /* the enclosing statement's CTEs and transition tables */
 	int columns;        /* ids given out */
 	int shares;
+	int operators; /* those that count towards a node's depth */
+	PplBudget budget;
 	bool matches_tables;  /* it has a wildcard source */
 	bool depends_on_role; /* another role might compile the text differently */
 } PplCompilation;
@@ -80,6 +83,7 @@ typedef struct PplNode
 	List *columns;   /* those that it adds */
 	List *values;    /* what they are */
 	Bitmapset *uses; /* columns read here or below, an enclosing query's among them */
+	int depth;       /* how many operators that may need a SELECT of their own lead up to it, within one WITH item */
 
 	RangeVar *table;
 	PplExpr *condition;
