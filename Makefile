@@ -67,6 +67,23 @@ test-upgrade:
 test-packages:
 	@PG_CONFIG=$$(scripts/dependencies git python3 pgxnclient) && export PG_CONFIG && test/release/packages
 
+# The long checks of docs/checks.md
+ENTRY_TESTS = arguments dynamic positions
+CORPUS = $(abspath ../shared/conformance)
+CHECKED = bash -c 'scripts/test; status=$$?; [ ! -d $(CORPUS) ] || \
+	$(CORPUS)/run --quiet --skip $(CORPUS)/on-purpose.tsv --min-pass 99 && exit $$status'
+test-assertions:
+	@scripts/checked assertions $(CHECKED)
+	@scripts/checked assertions env PGOPTIONS='-c debug_discard_caches=1' make -s installcheck REGRESS='$(ENTRY_TESTS)'
+test-sanitizers:
+	@scripts/checked sanitizers $(CHECKED)
+test-generated:
+	@scripts/with-server test/generated --queries 1000000 --mutations 20 $(OPTS)
+test-limits:
+	@ulimit -d 1048576 && scripts/with-server test/long/limits $(OPTS)
+fuzz:
+	@scripts/checked fuzzer test/long/fuzz $(OPTS)
+
 # Packages of the last commit
 RELEASE = ppl-$(shell sed -n '/"version"/{s/[^0-9.]//gp;q;}' META.json)
 ARCHIVE = $(RELEASE).zip
@@ -75,4 +92,5 @@ dist:
 deb:
 	@scripts/deb
 
+.PHONY: test-assertions test-sanitizers test-generated test-limits fuzz
 .PHONY: demo test test-drivers test-load test-upgrade test-packages bench docs lint dist deb FORCE
