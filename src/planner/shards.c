@@ -49,6 +49,18 @@ is_computed_once(Node *expr)
 		   !contain_subplans(expr) && !holds_executor_value(expr, NULL);
 }
 
+/*
+ * To read min() or max() in order, PostgreSQL plans a shallow copy of the level,
+ * which can use its parent's subqueries but cannot have any of its own.
+ */
+static PlannerInfo *
+level_for_subqueries(PlannerInfo *root)
+{
+	PlannerInfo *parent = root->parent_root;
+
+	return parent && parent->upper_rels[UPPERREL_FINAL] == root->upper_rels[UPPERREL_FINAL] ? parent : root;
+}
+
 /* (SELECT expr), which is computed here and sent as a parameter. */
 static Node *
 as_parameter(PlannerInfo *root, Node *expr)
@@ -62,7 +74,7 @@ as_parameter(PlannerInfo *root, Node *expr)
 	link->subLinkType = EXPR_SUBLINK;
 	link->subselect = (Node *) query;
 	link->location = -1;
-	return SS_process_sublinks(root, (Node *) link, false);
+	return SS_process_sublinks(level_for_subqueries(root), (Node *) link, false);
 }
 
 /* Only operands of comparisons are taken, so that nothing under a CASE is computed early. */
