@@ -63,6 +63,7 @@
 #define ppl_pathkey_descends(key) ((key)->pk_strategy == BTGreaterStrategyNumber)
 #define ppl_inherit_disabled_nodes(path, child) ((void) 0)
 #define ppl_copy_sort_direction(to, from) ((void) 0)
+#define ppl_flatten_group_exprs(query, node) (node)
 #define ppl_index_instrument(scan)
 #include "commands/explain.h"
 #else
@@ -70,6 +71,7 @@
 #define ppl_pathkey_descends(key) ((key)->pk_cmptype == COMPARE_GT)
 #define ppl_inherit_disabled_nodes(path, child) ((path)->disabled_nodes = (child)->disabled_nodes)
 #define ppl_copy_sort_direction(to, from) ((to)->reverse_sort = (from)->reverse_sort)
+#define ppl_flatten_group_exprs(query, node) ((query)->hasGroupRTE ? flatten_group_exprs(NULL, query, node) : (node))
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
 #endif

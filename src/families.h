@@ -48,6 +48,8 @@ PPL_COMMANDS(ppl_append_commands, "Appending")
 
 PPL_COMMANDS(ppl_ml_commands, "Machine learning")
 
+PPL_COMMANDS(ppl_explain_commands, "Explaining")
+
 PPL_FUNCTIONS(ppl_operators, "Operators")
 
 PPL_FUNCTIONS(ppl_condition_functions, "Conditions")
