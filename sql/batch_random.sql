@@ -113,6 +113,31 @@ CREATE FUNCTION pipeline() RETURNS text LANGUAGE sql RETURN
                pick('5', '400', '2700')),
         ' | where code = 500 and small > 1 | fields x, y, blob');
 
+CREATE FUNCTION holistic() RETURNS text LANGUAGE sql RETURN pick(
+    'dc(y)', 'dc(y)', format('dc(%s)', pick('id', 'big', 'ts', 'odd', 'blob', 'path', 'price')),
+    format('percentile(%s, %s)', pick('ratio', 'ratio', 'odd', 'small', 'big', 'id', 'price', 'doc.n'), pick('0', '25', '50', '99.9', '100')));
+
+-- Every sort ends in id, since PostgreSQL orders ties as it likes.  "place" makes the order part of the answer.
+CREATE FUNCTION reduction() RETURNS text LANGUAGE sql RETURN
+    format('source=%s', pick('plain', 'parts'))
+    || pick('', ' | where ' || condition(1))
+    || format(' | eval x = %s, y = %s', key(), key())
+    || pick(
+        format(' | stats %s as a, %s as b, %s as c%s', holistic(), holistic(), aggregate(),
+               pick('', ' by x', ' by flag', ' by x, code', ' by x | head 4')),
+        format(' | stats p10(ratio) as a, p90(ratio) as b, %s as c%s', holistic(), pick('', ' by x')),
+        format(' | where isnotnull(small) | chart %s over small by code', holistic()),
+        format(' | sort %s %s, id | dedup %s %s%s', pick('+', '-'), pick('ts', 'odd', 'word', 'blob', 'price', 'y'),
+               pick('1', '1', '2', '40'), pick('x', 'x, y', 'x, code', 'x keepempty=true', 'x consecutive=true'),
+               pick(' | fields id, x, y, blob', ' | head 7 | fields id', ' | streamstats count() as place | fields id, place',
+                    ' | stats count() as n, sum(id) as ids by code')),
+        format(' | %s %s x by y', pick('top', 'rare'), pick('1', '3')),
+        format(' | eventstats %s as a, %s as b%s%s', aggregate(), aggregate(), pick('', ' by x', ' by x', ' by x, y', ' by id'),
+               pick(' | stats count() as n, count(a) as m, sum(id) as ids by b', ' | where isnotnull(a) | stats sum(id) as ids by b, y',
+                    ' | sort id | fields id, a, b, blob')),
+        format(' | eventstats count() as n by x | where n %s 20 | stats sum(id) as ids by n', pick('<', '>', '=')),
+        format(' | where id %% 100 = 1 and small in [source=parts | where code = 500 | %s | fields small] | fields id', 'dedup small'));
+
 -- As jsonb, in which 1.0 is 1.00 and -0 is 0: either may stand for its group.
 CREATE FUNCTION answer(query text, batch boolean) RETURNS jsonb LANGUAGE plpgsql AS $$
 DECLARE
@@ -124,14 +149,14 @@ BEGIN
 END $$;
 
 -- Returns the queries whose answers differ, and complains if few plans have the feature under test.
-CREATE FUNCTION differences(queries int, feature text) RETURNS SETOF text LANGUAGE plpgsql AS $$
+CREATE FUNCTION differences(queries int, feature text, reducing boolean = false) RETURNS SETOF text LANGUAGE plpgsql AS $$
 DECLARE
     query text;
     plan text;
     featured int := 0;
 BEGIN
     FOR i IN 1 .. queries LOOP
-        query := pipeline();
+        query := CASE WHEN reducing THEN reduction() ELSE pipeline() END;
         IF answer(query, false) IS DISTINCT FROM answer(query, true) THEN
             RETURN NEXT query;
         END IF;
@@ -171,6 +196,15 @@ SELECT differences(50, '"Final"');
 RESET work_mem;
 SET enable_seqscan = off;
 SELECT differences(80, '"Final".*Index');
+
+RESET enable_seqscan;
+SELECT differences(80, 'Gather.*"Totaled"', true);
+SET work_mem = '64kB';
+SELECT differences(80, '"Ranked".*"Final"', true);
+SET max_parallel_workers_per_gather = 0;
+SELECT differences(120, 'Disk Usage": [1-9]', true);
+RESET work_mem;
+SELECT differences(120, '"Ranked"', true);
 
 SET client_min_messages = warning;
 DROP SCHEMA t_batch_random CASCADE;

@@ -53,6 +53,12 @@
 #endif
 
 /* The planner's structures */
+#if PG_VERSION_NUM < 170000
+#define ppl_run_conditions(path) ((path)->winclause->runCondition)
+#else
+#define ppl_run_conditions(path) ((path)->runCondition)
+#endif
+
 #if PG_VERSION_NUM < 160000
 #define ppl_group_clause(root) ((root)->parse->groupClause)
 #else

@@ -49,7 +49,7 @@ is_full(BatchAggregateState *state)
 	Size used = ppl_groups_memory(state->groups);
 
 	state->memory_peak = Max(state->memory_peak, used);
-	return used > state->memory_limit && ppl_table_count(state->table) > 1;
+	return (used > state->memory_limit && ppl_table_count(state->table) > 1) || ppl_groups_are_crowded(state->groups);
 }
 
 static void
@@ -350,6 +350,7 @@ rescan_aggregate(CustomScanState *node)
 	BatchAggregateState *state = (BatchAggregateState *) node;
 
 	forget_groups(state);
+	ppl_groups_rescan(state->groups);
 	ppl_spill_reset(state->spill);
 	resetStringInfo(&state->parcel);
 	if (state->cutoff)

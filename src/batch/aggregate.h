@@ -46,6 +46,7 @@ typedef struct PplAggregateSpec
 	List *inputs;                        /* the expressions that are the input's columns */
 	List *series;                        /* of PplSeries */
 	PplBound bound;
+	Size spare; /* zeroed bytes at the start of each group's payload, for the node's own use */
 } PplAggregateSpec;
 
 extern Expr *ppl_aggregate_parcel(const PplAggregateSpec *spec);
@@ -86,11 +87,14 @@ extern PplGroups *ppl_groups_create(const PplAggregateSpec *spec, PlanState *par
 extern PplTable *ppl_groups_table(const PplGroups *groups);
 extern Size ppl_groups_width(const PplGroups *groups);
 extern Size ppl_groups_memory(const PplGroups *groups);
+extern bool ppl_groups_are_crowded(const PplGroups *groups);
 extern void ppl_groups_update(PplGroups *groups, PplBatch *batch, const PplRows *rows, char **payloads);
 extern void ppl_groups_save(PplGroups *groups, char *payload, StringInfo parcel);
 extern void ppl_groups_merge(PplGroups *groups, StringInfo parcel, int limit);
 extern void ppl_groups_finish(PplGroups *groups, char *payload, TupleTableSlot *slot);
 extern void ppl_groups_reset(PplGroups *groups);
+extern void ppl_groups_restart_states(PplGroups *groups);
+extern void ppl_groups_rescan(PplGroups *groups);
 extern void ppl_save_datum(StringInfo record, Datum value, bool byval, int length);
 extern Datum ppl_load_datum(const char **saved, bool byval, int length);
 

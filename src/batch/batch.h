@@ -138,6 +138,7 @@ typedef struct PplKey
 } PplKey;
 
 extern bool ppl_table_supports(Oid equality, Oid type);
+extern bool ppl_table_compares_integers(Oid equality);
 extern PplTable *ppl_table_create(const PplKey *keys, int nkeys, const void *initial, Size size);
 extern void ppl_table_add(PplTable *table, const PplVector **keys, const PplRows *rows, char **payloads);
 extern char *ppl_table_add_value(PplTable *table, Datum value);

@@ -16,6 +16,7 @@
 #include "utils/memutils.h"
 
 #include "batch/aggregate.h"
+#include "reduce/reduce.h"
 
 typedef struct Series
 {
@@ -24,7 +25,7 @@ typedef struct Series
 	PplBatchExpr *filter;
 	PplTable *names; /* a pivot's values, each with the offset of its state */
 	Size offset;     /* of the first state */
-	int nstates;
+	int nstates;     /* 0 if it reads an earlier series' state */
 	int naggregates;
 	Size *offsets; /* of each aggregate's state; equal values share one */
 } Series;
@@ -48,6 +49,8 @@ struct PplGroups
 	Series *series;
 	int nseries;
 	Size width; /* of the payload */
+	const char *initial;
+	PplStore *store;
 	ExprContext *states;
 	ExprContext *scratch;
 
@@ -75,14 +78,31 @@ lay_out_pivot(Series *series, const PplSeries *spec)
 	}
 }
 
+/* The earlier series whose state this one can read, or NULL. */
+static const Series *
+find_same_state(const PplGroups *groups, const PplSeries *spec)
+{
+	for (int i = 0; !spec->values && list_nth(groups->spec->series, i) != spec; i++)
+	{
+		const PplSeries *earlier = list_nth(groups->spec->series, i);
+
+		if (!earlier->values && ppl_same_state(linitial(earlier->aggregates), linitial(spec->aggregates)))
+			return &groups->series[i];
+	}
+	return NULL;
+}
+
 /* Appends the series' initial states to "payload". */
 static void
 prepare_series(PplGroups *groups, Series *series, const PplSeries *spec, PlanState *parent, StringInfo payload)
 {
 	Aggref *aggregate = linitial_node(Aggref, spec->aggregates);
+	const Series *same = find_same_state(groups, spec);
 
 	ppl_check_execute(aggregate->aggfnoid, GetUserId(), OBJECT_AGGREGATE);
-	series->accumulator = ppl_builtin_accumulator(aggregate);
+	series->accumulator = ppl_reduce_accumulator(aggregate, groups->store);
+	if (!series->accumulator)
+		series->accumulator = ppl_builtin_accumulator(aggregate);
 	if (!series->accumulator)
 		series->accumulator = ppl_transition_accumulator(aggregate, groups->states, groups->scratch);
 	if (groups->spec->strategy != PPL_AGG_FINAL)
@@ -93,8 +113,8 @@ prepare_series(PplGroups *groups, Series *series, const PplSeries *spec, PlanSta
 
 	series->naggregates = list_length(spec->aggregates);
 	series->offsets = palloc(series->naggregates * sizeof(Size));
-	series->offset = series->offsets[0] = payload->len;
-	series->nstates = 1;
+	series->offset = series->offsets[0] = same ? same->offset : payload->len;
+	series->nstates = same ? 0 : 1;
 	if (spec->values)
 		lay_out_pivot(series, spec);
 	for (int i = 0; i < series->nstates; i++)
@@ -106,15 +126,22 @@ ppl_groups_create(const PplAggregateSpec *spec, PlanState *parent)
 {
 	PplGroups *groups = palloc0(sizeof(PplGroups));
 	StringInfo payload = makeStringInfo();
+	int naggregates = 0;
 
+	foreach_ptr(PplSeries, series, spec->series)
+		naggregates += list_length(series->aggregates);
+	while (payload->len < (int) spec->spare)
+		appendStringInfoChar(payload, 0);
 	groups->spec = spec;
 	groups->states = CreateWorkExprContext(parent->state);
 	groups->scratch = CreateExprContext(parent->state);
+	groups->store = ppl_store_create(groups->states, groups->scratch, spec->strategy == PPL_AGG_PARTIAL, naggregates);
 	groups->nseries = list_length(spec->series);
 	groups->series = palloc0(groups->nseries * sizeof(Series));
 	for (int i = 0; i < groups->nseries; i++)
 		prepare_series(groups, &groups->series[i], list_nth(spec->series, i), parent, payload);
 	groups->width = payload->len;
+	groups->initial = payload->data;
 	groups->table = ppl_table_create(spec->keys, spec->nkeys, payload->data, payload->len);
 
 	for (int k = 0; k < spec->nkeys; k++)
@@ -142,11 +169,35 @@ ppl_groups_memory(const PplGroups *groups)
 		   MemoryContextMemAllocated(groups->states->ecxt_per_tuple_memory, true);
 }
 
+/* Must a partial node send its groups on, however little memory they take? */
+bool
+ppl_groups_are_crowded(const PplGroups *groups)
+{
+	return ppl_store_is_crowded(groups->store);
+}
+
 void
 ppl_groups_reset(PplGroups *groups)
 {
 	ReScanExprContext(groups->states);
 	ppl_table_reset(groups->table);
+	ppl_store_emptied(groups->store);
+}
+
+/* Keeps the groups where they are, as if they had seen no row. */
+void
+ppl_groups_restart_states(PplGroups *groups)
+{
+	ReScanExprContext(groups->states);
+	for (int i = 0; i < ppl_table_count(groups->table); i++)
+		memcpy(ppl_table_payload(groups->table, i), groups->initial, groups->width);
+}
+
+/* Releases what spilled groups refer to. */
+void
+ppl_groups_rescan(PplGroups *groups)
+{
+	ReScanExprContext(groups->scratch);
 }
 
 /* Keeps the rows whose name is one of the pivot's values, and points each at that value's state. */
@@ -176,6 +227,8 @@ ppl_groups_update(PplGroups *groups, PplBatch *batch, const PplRows *rows, char 
 		PplRows counted = *rows;
 
 		CHECK_FOR_INTERRUPTS();
+		if (series->nstates == 0)
+			continue;
 		if (series->names)
 			choose_cells(series, batch, &counted, payloads, cells);
 		else if (series->filter)

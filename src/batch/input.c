@@ -14,6 +14,7 @@
 #include "utils/memutils.h"
 
 #include "batch/batch.h"
+#include "reduce/reduce.h"
 
 #define FIRST_CAPACITY 4
 #define BATCH_MEMORY (512 * 1024)
@@ -22,10 +23,12 @@ struct PplInput
 {
 	PlanState *child;
 	PplLookup *lookup; /* if the child is a suitable join */
+	PplRelay *relay;   /* if it is a BatchWindow, or scans one */
 	enum
 	{
 		INPUT_FRESH,
 		INPUT_LOOKING_UP,
+		INPUT_RELAYING,
 		INPUT_FETCHING,
 		INPUT_FINISHED
 	} phase;
@@ -100,6 +103,7 @@ ppl_input_begin(PlanState *child, PlanState *parent)
 		input->copies->columns[i] = &input->vectors[i];
 	if (ppl_lookup_can_replace(child->plan))
 		input->lookup = ppl_lookup_begin(castNode(HashJoinState, child), parent);
+	input->relay = ppl_relay_begin(child, parent);
 	return input;
 }
 
@@ -162,7 +166,11 @@ ppl_input_next(PplInput *input)
 	{
 		ask_for_batches(input->child, true, NIL);
 		input->phase = input->lookup && ppl_lookup_build(input->lookup) ? INPUT_LOOKING_UP : INPUT_FETCHING;
+		if (input->relay && ppl_relay_prepare(input->relay))
+			input->phase = INPUT_RELAYING;
 	}
+	if (input->phase == INPUT_RELAYING)
+		return ppl_relay_next(input->relay);
 	if (input->phase == INPUT_LOOKING_UP)
 		return ppl_lookup_next(input->lookup);
 	return input->phase == INPUT_FETCHING ? fetch(input) : NULL;

@@ -15,6 +15,7 @@
 
 #include <math.h>
 
+#include "miscadmin.h"
 #include "utils/datum.h"
 #include "utils/float.h"
 #include "utils/fmgroids.h"
@@ -90,7 +91,8 @@ struct PplTable
 	MemoryContext memory;
 	Slot *slots;
 	Size nslots;
-	char **payloads; /* by number; room for half of nslots */
+	char **payloads; /* by number */
+	Size room;       /* for that many */
 	int count;
 	char *free;
 	Size free_size;
@@ -154,6 +156,13 @@ kind_of_key(Oid function, Oid collation)
 		default:
 			return KEY_OTHER;
 	}
+}
+
+/* Are values equal just if their ppl_datum_integer() is? */
+bool
+ppl_table_compares_integers(Oid equality)
+{
+	return kind_of_key(get_opcode(equality), InvalidOid) == KEY_INTEGER;
 }
 
 static void
@@ -232,6 +241,23 @@ resize(PplTable *table, Size nslots)
 		table->payloads = MemoryContextAlloc(table->memory, list_size);
 	table->slots = slots;
 	table->nslots = nslots;
+	table->room = nslots / 2;
+}
+
+/* Longer probes cost less than spilling, so the slots fill up further if more of them would not fit in memory. */
+static void
+grow(PplTable *table)
+{
+	Size more = table->nslots * (sizeof(Slot) + sizeof(char *) / 2);
+
+	if (table->room > table->nslots / 2 ||
+		MemoryContextMemAllocated(table->memory, true) + more <= get_hash_memory_limit())
+	{
+		resize(table, 2 * table->nslots);
+		return;
+	}
+	table->room += table->nslots / 4;
+	table->payloads = repalloc_huge(table->payloads, table->room * sizeof(char *));
 }
 
 void
@@ -505,8 +531,8 @@ insert(PplTable *table, Slot *slot, int row)
 
 	*slot = (Slot){payload, header.hash};
 	table->payloads[table->count++] = payload;
-	if ((Size) table->count == table->nslots / 2)
-		resize(table, 2 * table->nslots);
+	if ((Size) table->count == table->room)
+		grow(table);
 	return payload;
 }
 

@@ -93,7 +93,7 @@ lower_dedup(PplRel *in, const PplSyntax *command)
 	if (ppl_child_bool(command, "consecutive", false))
 		early = starts_run(&in, keys, count, keepempty ? list_make1(present) : NIL);
 	else
-		early = ppl_compare("<=", ppl_row_number(&in, keys), ppl_int(count));
+		early = ppl_compare("<=", ppl_rank(&in, keys), ppl_int(count));
 	return ppl_filter(in, keepempty ? ppl_or(ppl_not(present), early) : early);
 }
 

@@ -99,6 +99,13 @@ ppl_row_number(PplRel **rel, List *partition)
 	return number_rows(rel, partition);
 }
 
+/* The same for a caller that keeps each partition's first rows, and so need not agree with other windows on ties. */
+PplExpr *
+ppl_rank(PplRel **rel, List *partition)
+{
+	return (*rel)->order != NIL ? number_rows(rel, partition) : ppl_row_number(rel, partition);
+}
+
 /* The opposite of the order that the relation has, which must not be the scan's. */
 PplRel *
 ppl_reverse(PplRel *in)

@@ -165,6 +165,7 @@ extern PplRel *ppl_reverse(PplRel *in);
 extern PplRel *ppl_concatenate(List *arms);
 extern PplRel *ppl_numbered(PplRel *in);
 extern PplExpr *ppl_row_number(PplRel **rel, List *partition);
+extern PplExpr *ppl_rank(PplRel **rel, List *partition);
 
 /* fields.c */
 extern PplField *ppl_field(const char *name, PplExpr *value);

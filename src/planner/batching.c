@@ -25,6 +25,7 @@
 
 #include "batch/batch.h"
 #include "planner/planner.h"
+#include "reduce/reduce.h"
 
 /* The part of the cost of handling a row that a batch saves. */
 #define SAVED_PER_ROW 0.75
@@ -79,6 +80,8 @@ saving(PlannerInfo *root, Path *path)
 	check_stack_depth();
 	if (IsA(path, ProjectionPath))
 		return saving(root, ((ProjectionPath *) path)->subpath);
+	if (IsA(path, SubqueryScanPath) && ppl_is_window_path(((SubqueryScanPath *) path)->subpath))
+		return SAVED_PER_ROW * (path->total_cost - ((SubqueryScanPath *) path)->subpath->total_cost);
 	if (IsA(path, AppendPath))
 	{
 		Cost saved = 0, total = 0;

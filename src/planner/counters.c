@@ -20,6 +20,7 @@
 
 #include "compat.h"
 #include "planner/planner.h"
+#include "reduce/reduce.h"
 
 static bool
 counts_rows(const WindowFunc *call, const WindowClause *window)
@@ -68,6 +69,8 @@ steady_source(Expr *value, Path *path)
 			if (!IsA(value, WindowFunc) || ((WindowFunc *) value)->winref != window->winclause->winref)
 				return steady_source(value, window->subpath);
 			return counts_rows((WindowFunc *) value, window->winclause) ? value : NULL;
+		case T_CustomPath:
+			return ppl_replaced_window(path) ? steady_source(value, ppl_replaced_window(path)) : NULL;
 		default:
 			return NULL;
 	}

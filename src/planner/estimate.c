@@ -86,8 +86,8 @@ without_casts(Node *expr)
 	return expr;
 }
 
-static bool
-is_ppl_function(Oid function, const char *prefix)
+bool
+ppl_is_own_function(Oid function, const char *prefix)
 {
 	return strncmp(get_func_name(function), prefix, strlen(prefix)) == 0 &&
 		   strcmp(get_namespace_name(get_func_namespace(function)), "ppl") == 0;
@@ -97,8 +97,8 @@ static bool
 extracts_field(Node *node, void *context)
 {
 	if (node && IsA(node, FuncExpr) &&
-		(is_ppl_function(((FuncExpr *) node)->funcid, "regexp_") ||
-		 is_ppl_function(((FuncExpr *) node)->funcid, "json_extract")))
+		(ppl_is_own_function(((FuncExpr *) node)->funcid, "regexp_") ||
+		 ppl_is_own_function(((FuncExpr *) node)->funcid, "json_extract")))
 		return true;
 	return expression_tree_walker(node, extracts_field, context);
 }
@@ -118,7 +118,7 @@ parse_span(Node *expr, Span *span)
 	span->value = (Var *) without_casts(list_nth(call->args, is_date_bin ? 1 : 0));
 	width = list_nth(call->args, is_date_bin ? 0 : 1);
 	if (!IsA(span->value, Var) || !IsA(width, Const) || width->constisnull ||
-		!(is_date_bin || is_ppl_function(call->funcid, "span")))
+		!(is_date_bin || ppl_is_own_function(call->funcid, "span")))
 		return false;
 	span->width = magnitude(width->constvalue, width->consttype);
 	return span->width > 0;

@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+#include "access/htup_details.h"
+#include "catalog/pg_aggregate.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
@@ -19,9 +21,11 @@
 #include "optimizer/paths.h"
 #include "optimizer/tlist.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
 #include "batch/aggregate.h"
 #include "planner/planner.h"
+#include "reduce/reduce.h"
 
 /* Measured against PostgreSQL's own nodes, in its units. */
 #define SETUP_COST (500 * cpu_operator_cost)
@@ -42,6 +46,7 @@ typedef struct Grouping
 	List *clauses;   /* the SortGroupClause of each key that is not just carried */
 	List *key_exprs; /* and its expression */
 	Bitmapset *seen; /* aggregates, by number */
+	bool combinable; /* PostgreSQL has found that they all are */
 	bool declined;
 	bool pivots;
 
@@ -95,7 +100,20 @@ belongs_to_pivot(const PplSeries *series, const Aggref *aggregate, const OpExpr 
 
 	return series->equality == filter->opno && series->collation == filter->inputcollid &&
 		   first->aggfnoid == aggregate->aggfnoid && first->inputcollid == aggregate->inputcollid &&
-		   equal(first->args, aggregate->args) && equal(series->filter, linitial(filter->args));
+		   equal(first->args, aggregate->args) && equal(first->aggdistinct, aggregate->aggdistinct) &&
+		   equal(first->aggorder, aggregate->aggorder) && equal(first->aggdirectargs, aggregate->aggdirectargs) &&
+		   equal(series->filter, linitial(filter->args));
+}
+
+/* Can its states be saved and merged?  Those of an array need more than the catalog tells here. */
+bool
+ppl_can_combine(const Aggref *aggregate)
+{
+	HeapTuple tuple = SearchSysCacheCopy1(AGGFNOID, ObjectIdGetDatum(aggregate->aggfnoid));
+	Form_pg_aggregate form = tuple ? (Form_pg_aggregate) GETSTRUCT(tuple) : NULL;
+
+	return form && !aggregate->aggdistinct && !aggregate->aggorder && OidIsValid(form->aggcombinefn) &&
+		   (form->aggtranstype != INTERNALOID || (OidIsValid(form->aggserialfn) && !type_is_array(aggregate->aggtype)));
 }
 
 static void
@@ -107,6 +125,7 @@ add_aggregate(Grouping *grouping, Aggref *aggregate)
 	if (bms_is_member(aggregate->aggno, grouping->seen))
 		return;
 	grouping->seen = bms_add_member(grouping->seen, aggregate->aggno);
+	grouping->declined |= !grouping->combinable && !ppl_is_reducible(aggregate) && !ppl_can_combine(aggregate);
 
 	foreach_ptr(PplSeries, candidate, filter ? grouping->spec.series : NIL)
 	{
@@ -163,16 +182,15 @@ needs_own_evaluation(List *exprs)
 
 /* Fills in the spec, or returns false. */
 static bool
-describe(Grouping *grouping, PathTarget *input)
+describe(Grouping *grouping, PathTarget *input, List *clauses)
 {
 	PplAggregateSpec *spec = &grouping->spec;
 
 	spec->inputs = input->exprs;
-	spec->grouped = grouping->root->parse->groupClause != NIL;
 	for (int column = 0; column < list_length(input->exprs); column++)
 	{
 		Index ref = get_pathtarget_sortgroupref(input, column);
-		SortGroupClause *clause = get_sortgroupref_clause_noerr(ref, ppl_group_clause(grouping->root));
+		SortGroupClause *clause = get_sortgroupref_clause_noerr(ref, clauses);
 
 		if (!clause)
 			continue;
@@ -407,6 +425,31 @@ add_sorted_paths(Grouping *grouping, RelOptInfo *input, double groups)
 	}
 }
 
+static void
+add_hashed_paths(Grouping *grouping, RelOptInfo *input, double groups)
+{
+	if (!enable_hashagg && grouping->spec.grouped)
+		return;
+	foreach_ptr(Path, path, input->pathlist)
+		add_hashed_path(grouping, path, groups);
+	foreach_ptr(Path, path, grouping->rel->consider_parallel ? input->partial_pathlist : NIL)
+		add_parallel_path(grouping, path, groups);
+}
+
+/* For a grouping that is not the query's own.  The width of grouped->reltarget is that of its states. */
+void
+ppl_add_hashed_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, List *clauses)
+{
+	Grouping grouping = {.root = root, .rel = grouped, .spec.grouped = true, .wanted = 1};
+
+	if (!describe(&grouping, input->reltarget, clauses))
+		return;
+	weigh(&grouping);
+	grouping.group_bytes += grouped->reltarget->width - STATE_BYTES;
+	grouping.record_bytes += grouped->reltarget->width - STATE_BYTES;
+	add_hashed_paths(&grouping, input, count_groups(&grouping, input->cheapest_total_path->rows));
+}
+
 void
 ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra)
 {
@@ -415,22 +458,18 @@ ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped
 	double rows = input->cheapest_total_path->rows;
 	double groups;
 
-	/* Partial aggregation is possible without grouping sets, and if every aggregate can combine its states. */
-	if (!(details->flags & GROUPING_CAN_PARTIAL_AGG) || IS_OTHER_REL(input) || IS_DUMMY_REL(input) ||
-		input->fdwroutine || grouped->pathlist == NIL ||
-		((Path *) linitial(grouped->pathlist))->total_cost < SETUP_COST || !describe(&grouping, input->reltarget))
+	grouping.spec.grouped = root->parse->groupClause != NIL;
+	grouping.combinable = (details->flags & GROUPING_CAN_PARTIAL_AGG) != 0;
+	if (root->parse->groupingSets || !(root->parse->hasAggs || root->parse->groupClause) || IS_OTHER_REL(input) ||
+		IS_DUMMY_REL(input) || input->fdwroutine || grouped->pathlist == NIL ||
+		((Path *) linitial(grouped->pathlist))->total_cost < SETUP_COST ||
+		!describe(&grouping, input->reltarget, ppl_group_clause(root)))
 		return;
 	weigh(&grouping);
 	find_bound(&grouping, rows);
 	groups = count_groups(&grouping, rows);
 
-	if (enable_hashagg || !grouping.spec.grouped)
-	{
-		foreach_ptr(Path, path, input->pathlist)
-			add_hashed_path(&grouping, path, groups);
-		foreach_ptr(Path, path, grouped->consider_parallel ? input->partial_pathlist : NIL)
-			add_parallel_path(&grouping, path, groups);
-	}
+	add_hashed_paths(&grouping, input, groups);
 	if (grouping.pivots && grouping.clauses && (details->flags & GROUPING_CAN_USE_SORT))
 		add_sorted_paths(&grouping, input, estimate_num_groups(root, grouping.key_exprs, rows, NULL, NULL));
 }

@@ -14,6 +14,7 @@
 
 #include "batch/aggregate.h"
 #include "planner/planner.h"
+#include "reduce/reduce.h"
 
 /* Called for each table, subquery or other source, once PostgreSQL has made its paths. */
 static void (*const scan_providers[])(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte) = {
@@ -30,6 +31,7 @@ static const struct
 	void (*add_paths)(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output, void *extra);
 } upper_providers[] = {
 	{UPPERREL_WINDOW, ppl_add_counted_window_paths},
+	{UPPERREL_WINDOW, ppl_add_window_paths},
 	{UPPERREL_GROUP_AGG, ppl_add_grouping_paths},
 	{UPPERREL_GROUP_AGG, ppl_group_on_shards}, /* last, since it drops the others' paths */
 };
@@ -107,6 +109,7 @@ ppl_planner_init(void)
 	ppl_mark_init();
 	ppl_scan_register();
 	RegisterCustomScanMethods(&ppl_aggregate_methods);
+	RegisterCustomScanMethods(&ppl_window_methods);
 
 	next_table_hook = get_relation_info_hook;
 	get_relation_info_hook = prepare_table;

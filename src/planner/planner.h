@@ -32,6 +32,8 @@ extern Plan *ppl_batched_plan(PlannerInfo *root, Plan *plan);
 extern void ppl_add_filtering_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 
 /* grouping.c */
+extern bool ppl_can_combine(const Aggref *aggregate);
+extern void ppl_add_hashed_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, List *clauses);
 extern void ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
 
 /* limit.c */
@@ -50,6 +52,7 @@ extern void ppl_prepare_shard(RelOptInfo *rel);
 extern void ppl_group_on_shards(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
 
 /* estimate.c */
+extern bool ppl_is_own_function(Oid function, const char *prefix);
 extern void ppl_register_keys(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 extern bool ppl_estimate_key(PlannerInfo *root, Oid index, VariableStatData *result);
 extern bool ppl_estimate_group_key(PlannerInfo *root, RangeTblEntry *rte, AttrNumber column, VariableStatData *result);
