@@ -176,6 +176,8 @@ begin_window(CustomScanState *node, EState *estate, int eflags)
 	CustomScan *plan = (CustomScan *) node->ss.ps.plan;
 	PlanState *source;
 
+	if (state->spec.strategy != PPL_WINDOW_TOTALED)
+		ppl_check_execute(F_ROW_NUMBER, GetUserId(), OBJECT_FUNCTION);
 	eflags &= ~EXEC_FLAG_REWIND;
 	source = state->fallback = outerPlanState(node) = ExecInitNode(outerPlan(plan), estate, eflags);
 	for (int i = 0; i < state->spec.depth; i++)
