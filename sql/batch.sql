@@ -122,6 +122,18 @@ SELECT ppl_plan('source=logs | where isnotnull(ts) | sort ts | head 3');
 SELECT * FROM ppl('source=logs | sort ts, id | head 6 | fields id');
 SELECT * FROM ppl('source=logs | sort - ts, id | head 4 from 19994 | fields id');
 
+-- It does so in partitions too, and they can still be pruned when the query starts.
+CREATE TABLE parts (LIKE logs INCLUDING INDEXES) PARTITION BY RANGE (id);
+CREATE TABLE part1 PARTITION OF parts FOR VALUES FROM (0) TO (12000);
+CREATE TABLE part2 PARTITION OF parts FOR VALUES FROM (12000) TO (30000);
+INSERT INTO parts TABLE logs;
+ANALYZE parts;
+SET plan_cache_mode = force_generic_plan;
+PREPARE oldest(int) AS SELECT * FROM ppl('source=parts | where id >= $1 | sort ts | head 3 | fields id', $1);
+SELECT count(*) FROM plan('EXECUTE oldest(13000)') p WHERE p ~ 'Index Scan';
+EXECUTE oldest(13000);
+RESET plan_cache_mode;
+
 -- A small lookup table is probed in the batch; one with a key twice is joined as planned.
 SELECT ppl_plan('source=logs | lookup hosts host | stats count() by rack');
 SELECT * FROM ppl('source=logs | lookup hosts host | stats count() by rack');

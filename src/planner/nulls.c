@@ -95,6 +95,7 @@ add_paths_for_index(PlannerInfo *root, RelOptInfo *rel, IndexOptInfo *index, int
 	Path *values = scan_part(root, index, column, has_nulls ? present : NULL);
 	Path *nulls;
 	RelOptInfo *whole;
+	AppendPath *both;
 
 	if (!values)
 		return;
@@ -110,9 +111,11 @@ add_paths_for_index(PlannerInfo *root, RelOptInfo *rel, IndexOptInfo *index, int
 	/* An Append whose relation has conditions would take its children for partitions to prune. */
 	whole = copy_rel(rel);
 	whole->baserestrictinfo = NIL;
-	add_path(rel, (Path *) create_append_path(
-					  root, whole, key->pk_nulls_first ? list_make2(nulls, values) : list_make2(values, nulls), NIL,
-					  values->pathkeys, NULL, 0, false, rel->rows));
+	both = create_append_path(root, whole, key->pk_nulls_first ? list_make2(nulls, values) : list_make2(values, nulls),
+							  NIL, values->pathkeys, NULL, 0, false, rel->rows);
+
+	/* A partition must stay one child of its table's Append, which would absorb a bare Append. */
+	add_path(rel, (Path *) create_projection_path(root, rel, &both->path, rel->reltarget));
 }
 
 void
