@@ -7,7 +7,7 @@ SET LOCAL client_min_messages = warning;
 
 CREATE TABLE awkward (n serial, word text);
 INSERT INTO awkward (word) VALUES ('it''s'), ('say "hi"'), ('$ppl$'), ('$$ $1 $9 $0'), ('back\slash'), ('\'' OR true'), ('100% %s %n'),
-    ('''); DROP TABLE awkward; --'), ('"; DROP TABLE awkward; /*'), ('{a,"b"}'), ('select'), ('t'), ('ppl_shared'),
+    ('''); DROP TABLE awkward; --'), ('"; DROP TABLE awkward; --'), ('{a,"b"}'), ('select'), ('t'), ('ppl_shared'),
     ('ppl_args'), (E'line\nbreak');
 
 CREATE FUNCTION answer(query text) RETURNS jsonb RETURN (SELECT jsonb_agg(j::jsonb) FROM ppl.json(query) j);
@@ -20,6 +20,7 @@ DECLARE
     query text;
     expected jsonb;
     got jsonb;
+    printed jsonb;
 BEGIN
     EXECUTE format('CREATE SCHEMA %1$I; CREATE TYPE %1$I.member AS (%1$I text); CREATE TYPE %1$I.label AS ENUM (%1$L);
                     CREATE TABLE %1$I AS SELECT %1$L::text AS %1$I, ROW(%1$L)::%1$I.member AS c, %1$L::%1$I.label AS e,
@@ -30,7 +31,7 @@ BEGIN
             ('where %1$s = %2$s and e = %2$s and a = %2$s and %1$s in (%2$s, "x") | fields %1$s', jsonb_build_array(same)),
             ('where %3$s = %2$s and %4$s = %2$s | eval v = %3$s | fields v', jsonb_build_array(v)),
             ('eval v = concat(%2$s, "") | fields v | rename v as %1$s', jsonb_build_array(same)),
-            ('eval v = mvindex(array(%2$s), 0) | stats first(v) as v', jsonb_build_array(v)),
+            ('eval v = mvindex(array(%2$s, %1$s), 0) | stats first(v) as v', jsonb_build_array(v)),
             ('eval v = _index | fields v', jsonb_build_array(v)),
             ('eval v = %1$s | xyseries one v in (%2$s) e | fields - one', jsonb_build_array(same)),
             ('eval v = %1$s | xyseries one v e | fields - one', jsonb_build_array(same)),
@@ -43,7 +44,8 @@ BEGIN
         EXECUTE format('CREATE VIEW piped AS SELECT * FROM ppl(%L)', query);
         EXECUTE format('CREATE VIEW restored AS %s', pg_get_viewdef('piped'));
         SELECT jsonb_agg(to_jsonb(r.*)) INTO got FROM restored r;
-        IF answer(query) IS DISTINCT FROM expected OR got IS DISTINCT FROM expected THEN
+        EXECUTE format('SELECT jsonb_agg(to_jsonb(r.*)) FROM (%s) r', ppl.to_sql(query)) INTO printed;
+        IF (answer(query), got, printed) IS DISTINCT FROM (expected, expected, expected) THEN
             RETURN NEXT query;
         END IF;
         PERFORM ppl.explain(query, 'extended');
@@ -52,6 +54,10 @@ BEGIN
 END $body$;
 
 SELECT word, ARRAY(SELECT wrong(word)) AS wrong FROM awkward ORDER BY n;
+
+-- Other engines have their own escapes.
+SELECT ppl.to_sql($q$source=`it's` | eval `a``b` = "\\' ${x} $1 %s" | fields `a``b`$q$, dialect)
+FROM unnest('{spark,mysql}'::text[]) dialect;
 
 -- A message takes a name as it is.
 SELECT * FROM ppl('source=`%s%n`');

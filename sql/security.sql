@@ -93,6 +93,8 @@ SELECT * FROM ppl('source=keys | where name in [source=events | fields password]
 SELECT * FROM ppl('source=parted_0 | stats count()');
 SELECT * FROM ppl('explain source=events_vault');
 SELECT * FROM ppl.explain('source=events', 'simple');
+SELECT ppl.to_sql('source=events');
+SELECT ppl.to_sql('source=barrier | stats count()');
 SELECT ppl.profile('source=events | stats max(password)');
 
 -- Names
