@@ -60,6 +60,11 @@ INSERT INTO checks (pipeline, sql) VALUES
  $$SELECT count(*), host FROM "logs-b" WHERE (doc -> 'n')::int > 8 AND message LIKE 'GET /p1%' GROUP BY 2$$),
 ('source=logs-b | eventstats max(bytes) as most by status | where bytes = most | fields id',
  'SELECT id FROM (SELECT id, bytes, max(bytes) OVER (PARTITION BY status) AS most FROM "logs-b") w WHERE bytes = most'),
+('source=logs-a | eventstats avg(bytes) as mean by host | where bytes > mean | stats count() by status',
+ 'SELECT count(*), status FROM (SELECT status, bytes, avg(bytes) OVER (PARTITION BY host) AS mean FROM "logs-a") w
+  WHERE bytes > mean GROUP BY 2'),
+('source=logs-a | sort - id | dedup 2 status | fields id',
+ 'SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY status ORDER BY id DESC) AS n FROM "logs-a") w WHERE n <= 2'),
 ('source=logs-b | sort id | streamstats window=3 sum(status) as s | stats sum(s)',
  'SELECT sum(s) FROM (SELECT sum(status) OVER (ORDER BY id ROWS 2 PRECEDING) AS s FROM "logs-b") w');
 
