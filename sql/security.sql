@@ -64,7 +64,8 @@ EXECUTE described;
 
 -- Rows, in serial, parallel, index and bitmap plans
 SET ROLE regress_ppl_tenant;
-SELECT count(DISTINCT pipeline) > 5 AS batched FROM pipelines, ppl.explain('source=events | ' || pipeline) WHERE plan ~ 'BatchScan';
+SELECT DISTINCT substring(plan, 'Batch[A-Z]\w+') AS node FROM pipelines, ppl.explain('source=events | ' || pipeline)
+WHERE plan ~ 'Batch[A-Z]' ORDER BY 1;
 TABLE leaks;
 SAVEPOINT settings;
 SET LOCAL enable_seqscan = off;
