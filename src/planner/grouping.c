@@ -180,6 +180,15 @@ needs_own_evaluation(List *exprs)
 	return contain_volatile_functions((Node *) exprs) || contain_subplans((Node *) exprs);
 }
 
+/* EXPLAIN finds the field names of an anonymous record only through a subquery's own scan node. */
+static bool
+reads_record(Node *node, void *context)
+{
+	if (node && IsA(node, Var))
+		return ((Var *) node)->vartype == RECORDOID;
+	return expression_tree_walker(node, reads_record, context);
+}
+
 /* Fills in the spec, or returns false. */
 static bool
 describe(Grouping *grouping, PathTarget *input, List *clauses)
@@ -203,6 +212,7 @@ describe(Grouping *grouping, PathTarget *input, List *clauses)
 	foreach_ptr(PplSeries, series, spec->series)
 		grouping->declined |= needs_own_evaluation(list_make1(linitial(series->aggregates)));
 	return !grouping->declined && grouping_is_hashable(grouping->clauses) && !needs_own_evaluation(spec->inputs) &&
+		   !reads_record((Node *) spec->inputs, NULL) &&
 		   list_length(spec->inputs) + bms_num_members(grouping->seen) < MaxTupleAttributeNumber * 2;
 }
 
