@@ -10,3 +10,6 @@ INSERT INTO "odd-one" VALUES
 	(4, 'á', '1e3', '100%', NULL, NULL, 12345678.9, -8, NULL, true, NULL, '1960-06-15 12:00:00', '1960-06-15', '12:00:00'),
 	(5, NULL, 'TRUE', E'two\nlines', 0, 5, NULL, 3, 7.5, false, '2024-12-29 12:00:00Z', '2024-12-30 00:00:00', '2024-12-30', '00:00:00'),
 	(6, 'B', NULL, NULL, 7, 5, 0.00012, 3, 1, true, '2024-02-01 00:50:00Z', '2024-02-01 00:50:00', '2024-02-01', '00:50:00');
+
+-- Strings that differ only past the length that MySQL sorts by default.
+CREATE TABLE essays AS SELECT n, repeat('x', 5000) || (10 - n) % 4 AS body FROM generate_series(1, 6) AS n;

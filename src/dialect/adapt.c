@@ -4,17 +4,23 @@
  */
 #include "postgres.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "catalog/namespace.h"
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
 #include "dialect/adapt.h"
 #include "dialect/printer.h"
+
+#define LINE_ENDS "\\n\\r\\u0085\\u2028\\u2029" /* as Java counts them */
 
 static const char *
 text_at(List *args, int n)
@@ -80,6 +86,9 @@ adapt_regex(List *args, bool icu, int wanted)
 				return false;
 			c++;
 			appendStringInfoString(&out, icu ? icu_escape(*c) : psprintf("\\%c", *c));
+			/* After a set, ICU would take a hyphen to subtract. */
+			if (classes > 0 && c[1] == '-' && out.data[out.len - 1] == ']' && *c != ']')
+				appendStringInfo(&out, "\\%c", *++c);
 			continue;
 		}
 		appendStringInfoChar(&out, *c);
@@ -131,6 +140,45 @@ bool
 ppl_for_icu_group(List *args)
 {
 	return adapt_regex(args, true, DatumGetInt32(lthird_node(Const, args)->constvalue));
+}
+
+/* Whether there is a match does not depend on which one an engine prefers, so PostgreSQL's serves for that. */
+bool
+ppl_for_posix_regex(List *args)
+{
+	bool in_class = false;
+	StringInfoData out;
+
+	initStringInfo(&out);
+	for (const char *c = text_at(args, 1); *c != '\0'; c++)
+	{
+		if (*c == '\\' && c[1] != '\0' && strchr(in_class ? "dws" : "dDwWsS", c[1]) && (!in_class || c[2] != '-'))
+		{
+			const char *set = *++c == 's' || *c == 'S' ? (*c == 's' ? "[\\t-\\r ]" : "[^\\t-\\r ]") : icu_escape(*c);
+
+			appendBinaryStringInfo(&out, set + in_class, (int) strlen(set) - 2 * in_class);
+		}
+		else if (*c == '\\')
+		{
+			if (!ispunct((unsigned char) *++c) || IS_HIGHBIT_SET(*c))
+				return false;
+			appendStringInfo(&out, "\\%c", *c);
+		}
+		else if (in_class
+					 ? strchr("[&", *c) != NULL
+					 : *c == '{' || (strchr("*+?", *c) && c[1] == '+') || (c[0] == '(' && c[1] == '?' && c[2] != ':'))
+			return false;
+		else if (!in_class && (*c == '.' || *c == '$'))
+			appendStringInfoString(&out, *c == '.' ? "[^" LINE_ENDS "]" : "(?=(?:\\r\\n|[" LINE_ENDS "])?$)");
+		else
+		{
+			if (*c == '[' && (c[1] == ']' || (c[1] == '^' && c[2] == ']')))
+				return false;
+			in_class = *c == '[' || (in_class && *c != ']');
+			appendStringInfoChar(&out, *c);
+		}
+	}
+	return GetDatabaseEncoding() == PG_UTF8 && put_text(args, 1, out.data);
 }
 
 typedef enum Notation
@@ -252,11 +300,11 @@ ppl_for_months(List *args)
 }
 
 bool
-ppl_if_second_is_whole(List *args)
+ppl_if_second_is_counting_number(List *args)
 {
-	double value = DatumGetFloat8(lsecond_node(Const, args)->constvalue);
+	const char *text = IsA(lsecond(args), Const) && !lsecond_node(Const, args)->constisnull ? text_at(args, 1) : "0";
 
-	return value > 0 && value == floor(value);
+	return text[0] != '0' && text[strspn(text, "0123456789")] == '\0';
 }
 
 bool
@@ -286,4 +334,61 @@ bool
 ppl_if_icu(List *args)
 {
 	return OidIsValid(get_collation_oid(list_make2(makeString("pg_catalog"), makeString("und-x-icu")), true));
+}
+
+bool
+ppl_if_second_varies(List *args)
+{
+	return !IsA(lsecond(args), Const);
+}
+
+/* No value of this double is further from zero, and "least", if it is not zero, no nearer. */
+static double
+magnitude(const Node *value, bool least)
+{
+	const FuncExpr *call = (const FuncExpr *) value;
+	const Aggref *aggregate = (const Aggref *) value;
+
+	check_stack_depth();
+	if (IsA(value, Const))
+		return ((const Const *) value)->constisnull ? 1 : fabs(DatumGetFloat8(((const Const *) value)->constvalue));
+	if (IsA(value, FuncExpr) && call->funcformat != COERCE_EXPLICIT_CALL &&
+		exprType(linitial(call->args)) != NUMERICOID)
+		return exprType(linitial(call->args)) == FLOAT4OID ? (least ? FLT_TRUE_MIN : FLT_MAX)
+														   : (least ? 1 : (double) PG_INT64_MAX);
+	if (!least && IsA(value, FuncExpr) && strcmp(ppl_function_name(call->funcid), "ppl.divide") == 0)
+		return Min(magnitude(linitial(call->args), false) / magnitude(lsecond(call->args), true), DBL_MAX);
+	if (!least && IsA(value, FuncExpr) && strcmp(ppl_function_name(call->funcid), "ppl.multiply") == 0)
+		return Min(magnitude(linitial(call->args), false) * magnitude(lsecond(call->args), false), DBL_MAX);
+	if (!least && IsA(value, Aggref) && strcmp(ppl_function_name(aggregate->aggfnoid), "avg") == 0)
+		return magnitude((Node *) linitial_node(TargetEntry, aggregate->args)->expr, false);
+	return least ? 0 : DBL_MAX;
+}
+
+bool
+ppl_if_sum_fits(List *args)
+{
+	return isfinite(magnitude(linitial(args), false) + magnitude(lsecond(args), false));
+}
+
+bool
+ppl_if_product_fits(List *args)
+{
+	return isfinite(magnitude(linitial(args), false) * magnitude(lsecond(args), false));
+}
+
+bool
+ppl_if_quotient_fits(List *args)
+{
+	return isfinite(magnitude(linitial(args), false) / magnitude(lsecond(args), true));
+}
+
+/* Spellings that repeat their operands would double in length at each step of a long sum. */
+bool
+ppl_if_not_nested(List *args)
+{
+	foreach_ptr(FuncExpr, arg, args)
+		if (IsA(arg, FuncExpr) && strncmp(ppl_function_name(arg->funcid), "ppl.", strlen("ppl.")) == 0)
+			return false;
+	return true;
 }

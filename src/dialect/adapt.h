@@ -10,6 +10,7 @@
 /* The second argument is a regular expression.  A third may be a group's number or a replacement. */
 extern bool ppl_for_java_regex(List *args);
 extern bool ppl_for_icu_regex(List *args);
+extern bool ppl_for_posix_regex(List *args);
 extern bool ppl_for_java_group(List *args);
 extern bool ppl_for_icu_group(List *args);
 
@@ -25,9 +26,14 @@ extern bool ppl_for_strict_like(List *args);
 extern bool ppl_for_months(List *args);
 
 /* These only test. */
-extern bool ppl_if_second_is_whole(List *args);
+extern bool ppl_if_second_is_counting_number(List *args);
 extern bool ppl_if_sum_of_integers(List *args);
 extern bool ppl_if_second_is_zone_name(List *args);
+extern bool ppl_if_second_varies(List *args);
+extern bool ppl_if_sum_fits(List *args);
+extern bool ppl_if_product_fits(List *args);
+extern bool ppl_if_quotient_fits(List *args);
+extern bool ppl_if_not_nested(List *args);
 extern bool ppl_if_icu(List *args);
 extern bool ppl_if_second_is_interval(List *args);
 

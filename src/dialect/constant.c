@@ -158,6 +158,8 @@ ppl_print_constant(PplPrinter *p, const Const *constant)
 		if (constant->constcollid == C_COLLATION_OID)
 			return (PplSql){psprintf("%s COLLATE \"C\"", text), PPL_BINDS_OPERATOR};
 	}
+	else if (constant->constisnull && spelling_of(p, type)->null != NULL)
+		text = spelling_of(p, type)->null;
 	else if (constant->constisnull)
 		text = psprintf("CAST(NULL AS %s)", ppl_print_type(p, type, -1));
 	else if (type == INTERVALOID)

@@ -50,6 +50,7 @@ typedef struct PplTypeSpelling
 	Oid type;
 	const char *name;    /* in a cast */
 	const char *literal; /* %s is the value as text, and %q that text in quotes */
+	const char *null;    /* if a cast will not do */
 } PplTypeSpelling;
 
 typedef struct PplDialect

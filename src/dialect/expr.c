@@ -193,7 +193,7 @@ print_quantified(PplPrinter *p, const ScalarArrayOpExpr *call)
 	const char *quantifier = call->useOr ? "ANY" : "ALL";
 	List *members = call->useOr && strcmp(symbol, "=") == 0 ? array_members(lsecond(call->args)) : NIL;
 
-	if (members != NIL && ppl_is_plain(exprType(linitial(call->args))))
+	if (members != NIL && (ppl_is_plain(exprType(linitial(call->args))) || exprType(linitial(call->args)) == INETOID))
 		return spell(p, (const Node *) call, "in", lcons(linitial(call->args), list_copy(members)), "$1 IN ($0)");
 	return spell(p, (const Node *) call, psprintf("%s %s", symbol, quantifier), call->args,
 				 psprintf("$1 %s %s ($2)", symbol, quantifier));

@@ -7,6 +7,7 @@
 
 #define INTEGER_PATTERN "'^ *[-+]?[0-9]+ *$'"
 #define DOUBLE_PATTERN "'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?[dDfF]? *$'"
+#define LARGEST "1.797693134862315e308"
 #define EPOCH "'1970-01-01 00:00:00'"
 
 /* Counting from 1, as runtime/percentile.c does. */
@@ -22,9 +23,23 @@
 #define BIN_DECIMALS "(1 - least(floor(log10($2)), 0))"
 #define BIN_FOR_COUNT "power(10, ceil(log10(($2 - $1) / $3)))"
 
-/* Rows that need nothing but arithmetic.  Each dialect's table includes them. */
 /* clang-format off */
+#define PPL_ARITHMETIC_THAT_FITS \
+	{"ppl.add", "$1 + $2", ppl_if_sum_fits}, \
+	{"ppl.subtract", "$1 - $2", ppl_if_sum_fits}, \
+	{"ppl.multiply", "$1 * $2", ppl_if_product_fits}, \
+	{"ppl.divide", "$1 / nullif($2, 0)", ppl_if_quotient_fits}
+
+/* Rows that need nothing but arithmetic.  A double that overflows is null; where that is not tested, it is an error. */
 #define PPL_COMMON_SPELLINGS \
+	PPL_ARITHMETIC_THAT_FITS, \
+	{"ppl.add", "CASE WHEN abs($1 * 0.5 + $2 * 0.5) <= " LARGEST " / 2 THEN $1 + $2 END", ppl_if_not_nested}, \
+	{"ppl.subtract", "CASE WHEN abs($1 * 0.5 - $2 * 0.5) <= " LARGEST " / 2 THEN $1 - $2 END", \
+	 ppl_if_not_nested}, \
+	{"ppl.multiply", "CASE WHEN abs($1) <= " LARGEST " / greatest(abs($2), 1) THEN $1 * $2 END", \
+	 ppl_if_not_nested}, \
+	{"ppl.divide", "CASE WHEN abs($1) <= " LARGEST " * least(abs($2), 1) THEN $1 / nullif($2, 0) END", \
+	 ppl_if_not_nested}, \
 	{"ppl.add", "$1 + $2"}, \
 	{"ppl.subtract", "$1 - $2"}, \
 	{"ppl.multiply", "$1 * $2"}, \

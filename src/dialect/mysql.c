@@ -15,6 +15,7 @@
 #include "dialect/formulas.h"
 
 #define CODE_POINT_ORDER "utf8mb4_0900_bin" /* which also counts trailing blanks */
+#define NULL_STRING "nullif('', '')"        /* a cast's collation would not give way to a column's */
 #define EXACT(number) "CAST(" number " AS DECIMAL(65, 30))"
 #define MICROS(from, to) "timestampdiff(MICROSECOND, " from ", " to ")"
 #define NO_TRAILING_ZEROS(time) "trim(TRAILING '.' FROM trim(TRAILING '0' FROM " time "))"
@@ -48,9 +49,10 @@ static const PplSpelling spellings[] = {
 	{"ppl.to_bigint(text)",
 	 "CASE WHEN regexp_like($1, " INTEGER_PATTERN
 	 ") AND abs(CAST($1 AS DECIMAL(65)) + 0.5) < 9223372036854775808 THEN CAST($1 AS SIGNED) END"},
+	{"text|ppl.time_text(integer|date)", "concat($1)"},
 	{"int8(integer)", "$1"},
 	{"int2|int4|int8(float)", "CAST($1 AS SIGNED)"},
-	{"ppl.bin_label(any, const)", BIN_WHOLE_LABEL("SIGNED"), ppl_if_second_is_whole},
+	{"ppl.bin_label(any, const)", BIN_WHOLE_LABEL("SIGNED"), ppl_if_second_is_counting_number},
 	{"ppl.bin_label", "CASE WHEN $2 = floor($2) THEN " BIN_WHOLE_LABEL("SIGNED") " ELSE concat(" BIN_EDGE(
 						  BIN_START) ", '-', " BIN_EDGE(BIN_START " + $2") ") END"},
 
@@ -69,6 +71,8 @@ static const PplSpelling spellings[] = {
 	{"statement_timestamp", "utc_timestamp(6)"},
 	{"ppl.wall_clock|ppl.instant(any, 'UTC')", "$1"},
 	{"ppl.date_add(any, const, 'UTC')", "$1 + $2"},
+	{"ppl.date_add(any, any, 'UTC')", "$1 + INTERVAL $2 MICROSECOND", ppl_if_second_varies},
+	{"+|-(timestamp, interval)", "$1 $f INTERVAL $2 MICROSECOND", ppl_if_second_varies},
 	{"time(timestamp)", "CAST($1 AS $t)"},
 	{"text(time)", NO_TRAILING_ZEROS("time_format($1, '%T.%f')")},
 	{"ppl.time_text(timestamp)", NO_TRAILING_ZEROS("date_format($1, '%Y-%m-%d %T.%f')")},
@@ -84,6 +88,7 @@ static const PplSpelling spellings[] = {
 	{"ppl.time_part('microsecond', any)", "microsecond($2)"},
 	{"ppl.date_format(any, const)", "date_format($1, $2)", ppl_for_mysql_format},
 
+	{"array(text|integer, text|integer)", "json_array($0)"},
 	{"cardinality", "json_length($1)"},
 	{"ppl.unforeseen", "CAST(concat($2, ' has no column for ', $1) AS JSON) IS NULL"},
 
@@ -112,10 +117,10 @@ static const PplTypeSpelling types[] = {
 	{NUMERICOID, "DECIMAL(65, 30)", "%s"},
 	{FLOAT4OID, "FLOAT", "CAST(%s AS FLOAT)"},
 	{FLOAT8OID, "DOUBLE", "%s"},
-	{TEXTOID, "CHAR", "%q"},
-	{VARCHAROID, "CHAR", "%q"},
-	{UUIDOID, "CHAR", "%q"},
-	{INETOID, "CHAR", "%q"},
+	{TEXTOID, "CHAR", "%q", NULL_STRING},
+	{VARCHAROID, "CHAR", "%q", NULL_STRING},
+	{UUIDOID, "CHAR", "%q", NULL_STRING},
+	{INETOID, "CHAR", "%q", NULL_STRING},
 	{JSONBOID, "JSON", "CAST(%q AS JSON)"},
 	{TIMEOID, "TIME(6)", "TIME %q"},
 	{DATEOID, "DATE", "DATE %q"},

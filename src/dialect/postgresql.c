@@ -44,6 +44,7 @@ static const PplSpelling spellings[] = {
 
 	{"ppl.upper|ppl.lower", "$f(" UNICODE("$1") ") COLLATE \"C\"", ppl_if_icu},
 	{"ppl.ilike", UNICODE("$1") " ILIKE " UNICODE("$2"), ppl_if_icu},
+	{"ppl.regexp_like(any, const)", "$1 COLLATE \"C\" ~ $2", ppl_for_posix_regex},
 	{"ppl.md5", "md5(convert_to($1, 'UTF8'))"},
 	{"ppl.sha2(any, '256')", "encode(sha256(convert_to($1, 'UTF8')), 'hex')"},
 	{"ppl.sha2(any, '512')", "encode(sha512(convert_to($1, 'UTF8')), 'hex')"},
@@ -65,6 +66,7 @@ static const PplSpelling spellings[] = {
 	{"ppl.time_part('second_of_day', any)", "floor(extract(EPOCH FROM $2::time))::bigint"},
 	{"ppl.week(any, '0')", "(extract(DOY FROM $1) + 6 - extract(DOW FROM $1))::int / 7"},
 	{"ppl.date_format(any, const)", "to_char($1, $2)", ppl_for_to_char},
+	{"ppl.member", "($1)[array_lower($1, 1) + CASE WHEN $2 < 0 THEN cardinality($1) + $2 ELSE $2 END]"},
 	{"ppl.unforeseen", "($2 || ' has no column for ' || $1)::boolean"},
 
 	{"ppl.min(bool)", "bool_and($1)"},
@@ -78,7 +80,7 @@ static const PplSpelling spellings[] = {
 	{"ppl.arg_max(plain, any)",
 	 "(array_agg($1 ORDER BY $2 DESC) FILTER (WHERE $1 IS NOT NULL AND $2 IS NOT NULL))[1]$g"},
 	{"ppl.percentile", PRESENT(" ORDER BY $1") "[" PERCENTILE_PLACE("$2", "count($1)") "]$g"},
-	{"sum|avg|var_samp|var_pop|min|max(plain)", "$f($1)"},
+	{"sum|avg|var_samp|var_pop|min|max(number|text|date|time|timestamp|timestamptz)", "$f($1)"},
 	{NULL}};
 
 static const PplTypeSpelling types[] = {

@@ -60,8 +60,9 @@ varies(Node *node, void *context)
 	if (IsA(node, FuncExpr) && !is_call(node, "ppl.mark"))
 	{
 		const FuncExpr *call = (FuncExpr *) node;
+		char volatility = func_volatile(call->funcid);
 
-		if (func_volatile(call->funcid) == PROVOLATILE_VOLATILE || call->args == NIL ||
+		if (volatility == PROVOLATILE_VOLATILE || (volatility == PROVOLATILE_STABLE && call->args == NIL) ||
 			(call->funcretset && depth == 0))
 			return true;
 	}

@@ -20,13 +20,24 @@
 #define BIN_EDGE(edge)                                                                                                 \
 	"replace(format_number(round((" edge ") * power(10, " BIN_DECIMALS ")) / power(10, " BIN_DECIMALS                  \
 	"), CAST(" BIN_DECIMALS " AS INT)), ',', '')"
+#define FINITE(number) "nullif(nullif(" number ", double('inf')), double('-inf'))"
 #define IF_PRESENT(key) "CASE WHEN $1 IS NOT NULL THEN " key " END"
 #define NULL_IF_EMPTY(array) "CASE WHEN count($1)$w > 0 THEN " array " END"
+#define TAKE(ascending)                                                                                                \
+	NULL_IF_EMPTY("slice(sort_array(collect_list(" IF_PRESENT("struct(struct($0), $1 AS taken)") "), " ascending       \
+																								 ").taken, 1, $2)")
 
 static const PplSpelling spellings[] = {
+	PPL_ARITHMETIC_THAT_FITS,
+	{"ppl.add", FINITE("$1 + $2")},
+	{"ppl.subtract", FINITE("$1 - $2")},
+	{"ppl.multiply", FINITE("$1 * $2")},
+	{"ppl.divide", FINITE("$1 / nullif($2, 0)")},
+	{"ppl.pow", FINITE("nanvl(power($1, $2), NULL)")},
+	{"ppl.float_or_null", FINITE("CAST($1 AS FLOAT)")},
 	{"greatest|least", "$f(@0)"},
 	{"/(numeric, numeric)", "CAST($1 AS DECIMAL(38, 18)) / $2"},
-	{"ceil|floor(float8)", "CAST($f($1) AS DOUBLE)"},
+	{"ceil|floor(float8)", "CASE WHEN abs($1) < 1e18 THEN $f($1) ELSE $1 END"},
 	{"cbrt|ppl.expm1|ppl.log2", "$f($1)"},
 	{"ppl.sinh", "CASE WHEN abs($1) < 710.4758600739439 THEN sinh($1) END"},
 	{"ppl.round(any, const)", "round($1, $2)"},
@@ -37,7 +48,7 @@ static const PplSpelling spellings[] = {
 	{"ppl.to_bigint(text)", "CASE WHEN regexp_like($1, " INTEGER_PATTERN ") THEN try_cast($1 AS BIGINT) END"},
 	{"int2|int4|int8(float)", "CAST(rint($1) AS $t)"},
 	{"ppl.bin_label(any, const)", "CASE WHEN $1 IS NOT NULL THEN " BIN_WHOLE_LABEL("BIGINT") " END",
-	 ppl_if_second_is_whole},
+	 ppl_if_second_is_counting_number},
 	{"ppl.bin_label", "CASE WHEN $2 = floor($2) THEN " BIN_WHOLE_LABEL("BIGINT") " ELSE concat(" BIN_EDGE(
 						  BIN_START) ", '-', " BIN_EDGE(BIN_START " + $2") ") END"},
 
@@ -59,6 +70,9 @@ static const PplSpelling spellings[] = {
 	{"ppl.wall_clock(any, 'UTC')", UTC_CLOCK("$1")},
 	{"ppl.instant(any, 'UTC')", UTC_INSTANT("$1")},
 	{"ppl.date_add(any, const, 'UTC')", UTC_INSTANT(UTC_CLOCK("$1") " + $2")},
+	{"ppl.date_add(any, any, 'UTC')", "timestamp_micros(unix_micros($1) + CAST($2 AS BIGINT))", ppl_if_second_varies},
+	{"+|-(timestamp, interval)", "$1 $f $2 * INTERVAL 1 MICROSECOND", ppl_if_second_varies},
+	{"-(timestamp, timestamp)", MICROS("$1") " - " MICROS("$2")},
 	{"time(timestamp)", "substr(CAST($1 AS STRING), 12)"},
 	{"text(time)", "$1"},
 	{"ppl.time_text(timestamp)", "CAST($1 AS STRING)"},
@@ -96,6 +110,8 @@ static const PplSpelling spellings[] = {
 	{"ppl.percentile",
 	 "get(array_sort(collect_list($1)$w), CAST(" PERCENTILE_PLACE("$2", "count($1)$w") " AS INT) - 1)"},
 	{"ppl.take", NULL_IF_EMPTY("slice(collect_list($1)$w, 1, $2)")},
+	{"ppl.take_asc", TAKE("TRUE")},
+	{"ppl.take_desc", TAKE("FALSE")},
 	{"array_agg_distinct|ppl.distinct_values(text)", NULL_IF_EMPTY("array_sort(collect_set($1)$w)")},
 	{NULL}};
 

@@ -327,6 +327,11 @@ ppl_spell(PplPrinter *p, const PplUse *use)
 		return sql;
 	if (p->dialect->is_postgresql)
 		return fill_call(p, use->native, *use);
+	if (strcmp(use->name, "OPERATOR(ppl.@@)") == 0)
+		ppl_refuse(p, "a search for words");
+	foreach_ptr(Node, arg, use->args)
+		if (exprType(arg) == JSONBOID)
+			ppl_refuse(p, psprintf("a path or an operation on JSON (%s)", use->name));
 	foreach_ptr(Node, arg, use->args)
 		types = lappend(types, format_type_be(exprType(arg)));
 	ppl_refuse(p, psprintf("%s(%s)%s", use->name, ppl_join_texts(types, ", "), use->window ? " over a window" : ""));

@@ -1,6 +1,8 @@
 /*
  * standard.c
  *	  What Spark and MySQL write alike.
+ *
+ * An interval that is not a constant is a number of microseconds there.
  */
 #include "postgres.h"
 
@@ -67,7 +69,7 @@ const PplSpelling ppl_standard_spellings[] = {
 	{"round(numeric)", "round($1)"},
 	{"round(numeric, const)", "round($1, $2)"},
 	{"trim_scale", "$1"},
-	{"int4larger", "greatest($1, $2)"},
+	{"int4larger(any, const)", "CASE WHEN $1 < $2 THEN $2 ELSE $1 END"},
 	{"random", "rand()"},
 	{"ppl.to_double", "CASE WHEN regexp_like($1, " DOUBLE_PATTERN ") THEN CAST($1 AS DOUBLE) END"},
 
@@ -79,7 +81,6 @@ const PplSpelling ppl_standard_spellings[] = {
 	{"text|varchar(text|varchar|uuid)", "$1"},
 	{"text(integer)", "CAST($1 AS $t)"},
 	{"text(bool)", "CASE WHEN $1 THEN 'true' WHEN NOT $1 THEN 'false' END"},
-	{"ppl.to_string(inet)", "$1"},
 	{"date|timestamp(date|timestamp)", "CAST($1 AS $t)"},
 
 	{"||(text, text)", "concat($1, $2)"},
@@ -88,14 +89,16 @@ const PplSpelling ppl_standard_spellings[] = {
 	{"ltrim|rtrim|reverse|octet_length(text)", "$f($1)"},
 	{"left|right(text, int4)", "$f($1, $2)"},
 	{"replace|concat_ws", "$f($0)"},
-	{"substr(text, int4)", "substr($1, greatest($2, 1))"},
-	{"substr(text, int4, int4)", "substr($1, greatest($2, 1), $3 + least($2 - 1, 0))"},
+	{"substr", "substr($0)", ppl_if_second_is_counting_number},
+	{"substr(text, int4)", "substr($1, CASE WHEN $2 < 1 THEN 1 ELSE $2 END)"},
+	{"substr(text, int4, int4)", "substr($1, CASE WHEN $2 < 1 THEN 1 ELSE $2 END, $3 + least($2 - 1, 0))"},
 	{"strpos", "instr(@1, $2)"},
 	{"bttextcmp", "CASE WHEN @1 < $2 THEN -1 WHEN @1 > $2 THEN 1 WHEN @1 = $2 THEN 0 END"},
 	{"ppl.upper|ppl.lower|ppl.crc32", "$f($1)"},
 	{"ppl.sha2(any, '224'|'256'|'384'|'512')", "sha2($1, $2)"},
 
 	{"+|-(timestamp, const)", "$1 $f $2", ppl_if_second_is_interval},
+	{"*(interval, float8)", "round(#1 * $2)"},
 	{"-(date, date)", "datediff($1, $2)"},
 	{"date_part('epoch', interval)", "$2 / 1e6"},
 	{"ppl.time_text(date)", "CAST($1 AS $t)"},
