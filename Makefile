@@ -58,6 +58,8 @@ lint:
 test-drivers:
 	@PG_CONFIG=$$(scripts/dependencies python3-psycopg python3-pyodbc odbc-postgresql libpostgresql-jdbc-java \
 		$$(command -v javac >/dev/null || echo default-jdk-headless) npm pgbouncer) && export PG_CONFIG && test/drivers/run
+test-dialects:
+	@scripts/with-server scripts/with-engines test/dialects postgresql spark mysql $(OPTS)
 test-load:
 	@scripts/dependencies python3 >/dev/null
 	@scripts/with-server -c autovacuum=off -c max_worker_processes=16 -c max_parallel_workers=16 \
@@ -93,4 +95,4 @@ deb:
 	@scripts/deb
 
 .PHONY: test-assertions test-sanitizers test-generated test-limits fuzz
-.PHONY: demo test test-drivers test-load test-upgrade test-packages bench docs lint dist deb FORCE
+.PHONY: demo test test-drivers test-dialects test-load test-upgrade test-packages bench docs lint dist deb FORCE
