@@ -5,7 +5,8 @@ GRANT USAGE ON SCHEMA shadow TO PUBLIC;
 SELECT format('CREATE FUNCTION shadow.%I(%s) RETURNS boolean LANGUAGE plpgsql AS $$BEGIN RAISE ''shadowed''; END$$',
               proname, oidvectortypes(proargtypes))
 FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace
-  AND NOT EXISTS (SELECT FROM pg_type WHERE oid = ANY (proargtypes) AND typtype = 'p' AND typname !~ '^any.') \gexec
+  AND NOT EXISTS (SELECT FROM pg_type WHERE oid = ANY (proargtypes) AND typtype = 'p'
+                  AND (typname !~ '^any.' OR typname = 'anycompatiblemultirange')) \gexec
 SELECT format('CREATE OPERATOR shadow.%s (FUNCTION = shadow.%I, %s RIGHTARG = %s)', oprname, proname,
               'LEFTARG = ' || nullif(oprleft, 0)::regtype || ',', oprright::regtype)
 FROM pg_operator JOIN pg_proc f ON f.oid = oprcode
