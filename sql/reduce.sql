@@ -7,6 +7,7 @@ SELECT n AS id, n % 3 AS few, n * 7919 % 30011 AS many, 'user ' || n * 31 % 2001
                      ELSE (n * 37 % 9973 - 5000) / 8.0::float8 END AS ratio,
        (n * 41 % 10007)::numeric / 4 AS price, (n % 1009 - 500)::float4 AS single, 0.1::float8 * n AS inexact
 FROM generate_series(1, 40000) n;
+CREATE INDEX ON events (id);
 ANALYZE events;
 UPDATE events SET misjudged = id WHERE id > 25000;
 CREATE TABLE limits AS SELECT * FROM (VALUES (100), (39000), (7), (40000)) v(bound);
@@ -16,7 +17,7 @@ DECLARE line text;
 BEGIN
     -- VERBOSE, since that has to print the window functions.
     FOR line IN EXECUTE format('EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM ppl(%L)', query) LOOP
-        IF line ~ 'Strategy|Gather|Batch|WindowAgg' THEN
+        IF line ~ 'Strategy|First Rows|Gather|Batch|WindowAgg' THEN
             RETURN NEXT btrim(line, ' ->');
         END IF;
     END LOOP;
@@ -39,6 +40,7 @@ INSERT INTO pipelines VALUES
     ('stats median(ratio) as a, p99(ratio) as b, median(few) as c by few'),
     ('sort - ratio, id | dedup name | stats sum(id) as ids, count() as n by few'),
     ('sort name, - id | dedup 3 misjudged | stats sum(id) as ids, max(name) as last by few'),
+    ('sort - id | eval tens = id / 10 | dedup 2 tens | head 9 from 3 | fields id, name'),
     ('eventstats avg(many) as mean, max(name) as last by few | where many > mean | stats sum(id) as ids by last'),
     ('eventstats sum(many) as total by misjudged | stats sum(total) as totals, count() as n by few'),
     ('eventstats sum(inexact) as total by few | stats dc(total) as n'),
@@ -56,11 +58,14 @@ SET max_parallel_workers_per_gather = 0;
 SELECT plan('source=events | stats dc(name), median(ratio), p95(ratio), avg(many) by few');
 SELECT plan('source=events | sort - id | dedup name');
 SELECT plan('source=events | dedup name');
+SELECT plan('source=events | dedup name | head 5');
+SELECT plan('source=events | sort - id | dedup name | head 5');
 SELECT plan('source=events | eventstats avg(ratio) as mean by few | where ratio > mean | stats count()');
 TABLE differences;
 
 -- With no sort, the first rows are the scan's.
 SELECT * FROM ppl('source=events | dedup 2 few | fields id, few');
+SELECT * FROM ppl('source=events | eval tens = id / 10 | dedup tens | head 3 from 1 | fields id');
 
 -- Now a single group outgrows memory, and so do the groups that the statistics know nothing of.
 SET work_mem = '64kB';

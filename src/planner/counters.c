@@ -90,8 +90,8 @@ source_of_key(PathKey *key, Path *path)
 }
 
 /* The wanted keys up to the first that changes, if it rises.  Constants before it tell the arms of a union apart. */
-static List *
-counted_keys(Path *path, List *wanted)
+List *
+ppl_counted_keys(Path *path, List *wanted)
 {
 	for (int i = 0; i < list_length(wanted); i++)
 	{
@@ -111,7 +111,7 @@ add_counted_paths(RelOptInfo *rel, List *wanted, NodeTag type, Size size)
 
 	foreach_ptr(Path, path, rel->pathlist)
 	{
-		List *keys = nodeTag(path) == type ? counted_keys(path, wanted) : NIL;
+		List *keys = nodeTag(path) == type ? ppl_counted_keys(path, wanted) : NIL;
 
 		if (!pathkeys_contained_in(keys, path->pathkeys))
 		{

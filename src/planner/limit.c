@@ -108,3 +108,47 @@ ppl_find_limit(PlannerInfo *root, Expr *key, PplLimit *limit)
 	}
 	return false;
 }
+
+/* Does the parent's sort key order rows as this level's does? */
+static bool
+sorts_alike(PlannerInfo *root, SortGroupClause *own, int relid, SortGroupClause *parents)
+{
+	Node *below = get_sortgroupclause_expr(own, root->parse->targetList);
+	Node *above = get_sortgroupclause_expr(parents, root->parent_root->parse->targetList);
+	Var *var = (Var *) bare((Expr *) above);
+
+	return own->sortop == parents->sortop && own->nulls_first == parents->nulls_first &&
+		   exprCollation(below) == exprCollation(above) && var && IsA(var, Var) && var->varno == relid &&
+		   var->varlevelsup == 0 && var->varattno > 0 &&
+		   equal(bare(get_tle_by_resno(root->parse->targetList, var->varattno)->expr), bare((Expr *) below));
+}
+
+static bool
+returns_its_rows(const Query *query)
+{
+	return !query->hasAggs && !query->groupClause && !query->groupingSets && !query->havingQual &&
+		   !query->hasTargetSRFs && !query->distinctClause && !query->rowMarks;
+}
+
+/* How many of this level's first rows in "order", a list of SortGroupClause, its parent reads; 0 if that is not known.
+ */
+int
+ppl_parent_limit(PlannerInfo *root, List *order)
+{
+	int relid = place_in_parent(root);
+	Query *parent = relid ? root->parent_root->parse : NULL;
+	int count = 0;
+
+	if (!parent || root->parse->limitCount || root->parse->limitOffset || root->parse->distinctClause ||
+		!returns_its_rows(parent) || parent->hasWindowFuncs || parent->limitOption == LIMIT_OPTION_WITH_TIES ||
+		!parent->limitCount || !add_count(parent->limitCount, &count) ||
+		(parent->limitOffset && !add_count(parent->limitOffset, &count)) || !parent->sortClause ||
+		list_length(parent->sortClause) > list_length(order))
+		return 0;
+	for (int i = 0; i < list_length(parent->sortClause); i++)
+	{
+		if (!sorts_alike(root, list_nth(order, i), relid, list_nth(parent->sortClause, i)))
+			return 0;
+	}
+	return count;
+}

@@ -37,12 +37,14 @@ extern void ppl_add_hashed_paths(PlannerInfo *root, RelOptInfo *input, RelOptInf
 extern void ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra);
 
 /* limit.c */
+extern int ppl_parent_limit(PlannerInfo *root, List *order);
 extern bool ppl_find_limit(PlannerInfo *root, Expr *key, PplLimit *limit);
 
 /* nulls.c */
 extern void ppl_add_null_order_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 
 /* counters.c */
+extern List *ppl_counted_keys(Path *path, List *wanted);
 extern void ppl_add_counted_scan_paths(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte);
 extern void ppl_add_counted_window_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *windowed, void *extra);
 extern void ppl_keep_early_paths(PlannerInfo *root, RelOptInfo *table);

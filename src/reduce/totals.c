@@ -197,7 +197,6 @@ has_overflowed(TotaledState *state)
 static void
 read_input(TotaledState *state)
 {
-	const PplAggregateSpec *spec = state->base.spec.grouping;
 	PplBatch *batch;
 
 	state->spool = tuplestore_begin_heap(false, false, work_mem);
@@ -206,12 +205,9 @@ read_input(TotaledState *state)
 	while (!has_overflowed(state) && (batch = ppl_input_next(state->base.input)) != NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(batch->memory);
-		const PplVector *keys[PPL_TABLE_MAX_KEYS];
 		char *groups[PPL_BATCH_ROWS];
 
-		for (int k = 0; k < spec->nkeys; k++)
-			keys[k] = batch->columns[spec->key_columns[k]];
-		ppl_table_add(state->table, keys, &batch->rows, groups);
+		ppl_window_find_partitions(&state->base, state->table, batch, groups);
 		ppl_groups_update(state->groups, batch, &batch->rows, groups);
 		spool_batch(state, batch, groups);
 		MemoryContextSwitchTo(caller);

@@ -27,7 +27,7 @@
 typedef struct NumberedState
 {
 	PplWindowState base;
-	int64 count;
+	PplTable *counts; /* it has keys only under a limit, which bounds how many there are */
 } NumberedState;
 
 /* One node between the window and the reader of its batches, or the window's own projection. */
@@ -45,11 +45,33 @@ struct PplRelay
 	List *stages; /* from the window up */
 };
 
+/* Sets payloads[row] to the entry for each row's partition. */
+void
+ppl_window_find_partitions(PplWindowState *state, PplTable *table, PplBatch *input, char **payloads)
+{
+	const PplAggregateSpec *spec = state->spec.grouping;
+	MemoryContext caller = MemoryContextSwitchTo(input->memory);
+	const PplVector *keys[PPL_TABLE_MAX_KEYS];
+
+	for (int k = 0; k < spec->nkeys; k++)
+		keys[k] = input->columns[spec->key_columns[k]];
+	ppl_table_add(table, keys, &input->rows, payloads);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+begin_numbered(PplWindowState *base)
+{
+	const PplAggregateSpec *spec = base->spec.grouping;
+
+	((NumberedState *) base)->counts = ppl_table_create(spec->keys, spec->nkeys, NULL, sizeof(int64));
+}
+
 static bool
 next_numbered(PplWindowState *base)
 {
-	NumberedState *state = (NumberedState *) base;
 	PplBatch *input = ppl_input_next(base->input);
+	char *counts[PPL_BATCH_ROWS];
 	ListCell *lc;
 
 	if (!input)
@@ -57,19 +79,20 @@ next_numbered(PplWindowState *base)
 	base->batch->rows = input->rows;
 	foreach(lc, base->spec.kept)
 		base->batch->columns[lfirst_int(lc)] = input->columns[lfirst_int(lc)];
+	ppl_window_find_partitions(base, ((NumberedState *) base)->counts, input, counts);
 	foreach_row(row, &input->rows)
-		base->functions->values[row] = Int64GetDatum(++state->count);
+		base->functions->values[row] = Int64GetDatum(++*(int64 *) counts[row]);
 	return true;
 }
 
 static void
 reset_numbered(PplWindowState *base)
 {
-	((NumberedState *) base)->count = 0;
+	ppl_table_reset(((NumberedState *) base)->counts);
 }
 
-static const PplWindowMethods numbered_window = {"Numbered", sizeof(NumberedState), .next = next_numbered,
-												 .reset = reset_numbered};
+static const PplWindowMethods numbered_window = {"Numbered", sizeof(NumberedState), begin_numbered,
+												 NULL,       next_numbered,         reset_numbered};
 
 static const PplWindowMethods *const strategies[] = {&numbered_window, &ppl_ranked_window, &ppl_totaled_window};
 
@@ -104,10 +127,11 @@ next_batch(PplWindowState *state)
 		CHECK_FOR_INTERRUPTS();
 		MemoryContextReset(state->batch->memory);
 		state->batch->rows.count = 0;
-		if (!state->methods->next(state))
+		if ((state->spec.limit > 0 && state->produced >= state->spec.limit) || !state->methods->next(state))
 			return false;
 		filter(&state->css.ss.ps, state->filters, state->batch);
 	} while (state->batch->rows.count == 0);
+	state->produced += state->batch->rows.count;
 	return true;
 }
 
@@ -188,8 +212,7 @@ begin_window(CustomScanState *node, EState *estate, int eflags)
 	state->desc = node->ss.ss_ScanTupleSlot->tts_tupleDescriptor;
 	state->filters = ppl_batch_compile_list(plan->scan.plan.qual, &node->ss.ps);
 	lay_out_batch(state);
-	if (state->methods->begin)
-		state->methods->begin(state);
+	state->methods->begin(state);
 }
 
 static void
@@ -200,6 +223,7 @@ rescan_window(CustomScanState *node)
 
 	state->methods->reset(state);
 	state->phase = PPL_WINDOW_FRESH;
+	state->produced = 0;
 	state->returned = state->batch->rows.count = 0;
 
 	/* Each node tells only its child which parameters have changed. */
@@ -224,7 +248,11 @@ end_window(CustomScanState *node)
 static void
 explain_window(CustomScanState *node, List *ancestors, ExplainState *es)
 {
-	ExplainPropertyText("Strategy", ((PplWindowState *) node)->methods->name, es);
+	PplWindowState *state = (PplWindowState *) node;
+
+	ExplainPropertyText("Strategy", state->methods->name, es);
+	if (state->spec.limit > 0)
+		ExplainPropertyInteger("First Rows", NULL, state->spec.limit, es);
 }
 
 static const CustomExecMethods exec_methods = {
@@ -251,7 +279,7 @@ create_state(CustomScan *plan)
 	state->css.methods = &exec_methods;
 	state->methods = methods;
 	state->spec = (PplWindowSpec){linitial_int(shape), ppl_aggregate_spec(plan), lsecond(llast(plan->custom_private)),
-								  lsecond_int(shape)};
+								  lsecond_int(shape), lfourth_int(shape)};
 	state->nfunctions = lthird_int(shape);
 
 	/* The window functions were there to be referred to.  EXPLAIN cannot print one outside a WindowAgg. */
@@ -282,9 +310,9 @@ ppl_window_plan(const PplWindowSpec *spec, List *functions, List *tlist, List *c
 			plan, (Expr *) makeFuncExpr(F_ROW_NUMBER, INT8OID, NIL, InvalidOid, InvalidOid, COERCE_EXPLICIT_CALL));
 	foreach_ptr(PplSeries, series, spec->grouping->series)
 		add_scan_column(plan, linitial(series->aggregates));
-	plan->custom_private =
-		lappend(plan->custom_private,
-				list_make2(list_make3_int(spec->strategy, spec->depth, list_length(functions)), spec->kept));
+	plan->custom_private = lappend(
+		plan->custom_private,
+		list_make2(list_make4_int(spec->strategy, spec->depth, list_length(functions), spec->limit), spec->kept));
 	plan->custom_plans = list_copy_tail(children, 1);
 	plan->methods = &ppl_window_methods;
 	return &plan->scan.plan;

@@ -12,7 +12,7 @@
 
 typedef enum PplWindowStrategy
 {
-	PPL_WINDOW_NUMBERED, /* row_number() over the input as it comes */
+	PPL_WINDOW_NUMBERED, /* row_number(), by key or not, over the input as it comes */
 	PPL_WINDOW_RANKED,   /* the first rows of each partition, which the child has picked */
 	PPL_WINDOW_TOTALED   /* aggregates of whole partitions */
 } PplWindowStrategy;
@@ -24,6 +24,7 @@ typedef struct PplWindowSpec
 	PplAggregateSpec *grouping; /* the input's columns; if totaled, also keys and aggregates */
 	List *kept;                 /* the numbers of the input's columns that matter, from 0 */
 	int depth;                  /* how many nodes of PostgreSQL's own plan lie above the input, to fall back on */
+	int limit;                  /* if not 0, no more rows than this are wanted */
 } PplWindowSpec;
 
 typedef struct PplWindowState PplWindowState;
@@ -62,6 +63,7 @@ struct PplWindowState
 	PlanState *fallback;
 	List *filters;
 	int returned; /* rows of the batch */
+	int64 produced;
 };
 
 /* As ppl_save_datum(), but a value that is stored out of line stays there. */
@@ -74,6 +76,7 @@ ppl_save_column(StringInfo record, Datum value, bool byval, int length)
 }
 
 /* window.c */
+extern void ppl_window_find_partitions(PplWindowState *state, PplTable *table, PplBatch *input, char **payloads);
 extern Plan *ppl_window_plan(const PplWindowSpec *spec, List *functions, List *tlist, List *conditions, List *children);
 
 /* ranking.c */

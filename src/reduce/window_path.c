@@ -15,6 +15,7 @@
 #include "optimizer/paths.h"
 #include "optimizer/tlist.h"
 #include "parser/parse_agg.h"
+#include "parser/parsetree.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
@@ -28,8 +29,8 @@
 #define STEP_COST (cpu_operator_cost / 2)  /* hashing a key or updating a state, for one row */
 #define EXCHANGE_COST (cpu_tuple_cost / 2) /* merging another process's group */
 
-#define GROUP_OVERHEAD 96 /* bytes for its header, slots and number */
-#define STATE_BYTES 48    /* with its result */
+#define GROUP_OVERHEAD 56 /* bytes for its header, slots and number */
+#define STATE_BYTES 40    /* with its result */
 #define MOST_RANKED 100   /* a row takes time in proportion to this number */
 #define MOST_ROOM 256
 
@@ -104,6 +105,44 @@ aligned_width(Window *window, Expr *expr)
 
 	add_column_to_pathtarget(target, expr, 0);
 	return MAXALIGN(set_pathtarget_cost_width(window->root, target)->width);
+}
+
+/* Fills in the partition's keys, or returns false. */
+static bool
+describe_keys(Window *window)
+{
+	List *keys = window->stock.winclause->partitionClause;
+	PplAggregateSpec *spec = window->spec.grouping;
+
+	if (list_length(keys) > PPL_TABLE_MAX_KEYS || !grouping_is_hashable(keys) || (keys && !enable_hashagg))
+		return false;
+	foreach_node(SortGroupClause, key, keys)
+	{
+		Node *expr = list_nth(spec->inputs, column_of(window, key));
+
+		spec->key_columns[spec->nkeys] = column_of(window, key);
+		spec->keys[spec->nkeys++] = (PplKey){exprType(expr), key->eqop, exprCollation(expr)};
+	}
+	return true;
+}
+
+static double
+count_partitions(Window *window)
+{
+	List *keys = get_sortgrouplist_exprs(window->stock.winclause->partitionClause, window->root->processed_tlist);
+
+	return estimate_num_groups(window->root, keys, window->stock.path.rows, NULL, NULL);
+}
+
+static bool
+fit_in_memory(Window *window, double partitions)
+{
+	const PplAggregateSpec *spec = window->spec.grouping;
+	double bytes = GROUP_OVERHEAD + list_length(window->functions) * STATE_BYTES;
+
+	for (int k = 0; k < spec->nkeys; k++)
+		bytes += 2.0 * sizeof(Datum) + aligned_width(window, list_nth(spec->inputs, spec->key_columns[k]));
+	return partitions * bytes <= (double) get_hash_memory_limit();
 }
 
 static Plan *
@@ -190,7 +229,7 @@ add_numbered_paths(Window *window)
 		add_replacement(window, make_path(window, PPL_WINDOW_NUMBERED, stock->subpath, stock->subpath->rows), stock);
 }
 
-/* The most that the conditions let row_number() be, or more than MOST_RANKED.  PostgreSQL makes each a < or a <=. */
+/* The most that the conditions let row_number() be, or PG_INT64_MAX.  PostgreSQL makes each a < or a <=. */
 static int64
 last_rank(Window *window)
 {
@@ -251,6 +290,60 @@ add_ranked_paths(Window *window, int count)
 	}
 }
 
+/* A table's index scans in this order.  PostgreSQL made none, since it wants the partition's keys first. */
+static List *
+ordered_scans(PlannerInfo *root, RelOptInfo *table, List *order)
+{
+	RangeTblEntry *rte = IS_SIMPLE_REL(table) ? planner_rt_fetch(table->relid, root) : NULL;
+	List *wanted = root->query_pathkeys;
+	RelOptInfo *copy;
+
+	if (!rte || rte->rtekind != RTE_RELATION || rte->inh || rte->tablesample || table->lateral_relids)
+		return NIL;
+	copy = memcpy(palloc(sizeof(RelOptInfo)), table, sizeof(RelOptInfo));
+	copy->pathlist = copy->partial_pathlist = copy->indexlist = NIL;
+	foreach_node(IndexOptInfo, index, table->indexlist)
+	{
+		if (index->sortopfamily)
+			copy->indexlist = lappend(copy->indexlist, index);
+	}
+	root->query_pathkeys = order;
+	create_index_paths(root, copy);
+	ppl_add_null_order_paths(root, copy, rte);
+	root->query_pathkeys = wanted;
+	return copy->pathlist;
+}
+
+/* Under a LIMIT in the window's order, rows that come in that order are counted by key until enough have passed. */
+static void
+add_streaming_paths(Window *window, int64 count)
+{
+	PlannerInfo *root = window->root;
+	List *clauses = window->stock.winclause->orderClause;
+	List *order;
+	double share;
+
+	window->spec.limit = ppl_parent_limit(root, clauses);
+	if (window->spec.limit == 0 || !describe_keys(window) || !fit_in_memory(window, window->spec.limit))
+		return;
+	order = make_pathkeys_for_sortclauses(root, clauses, root->processed_tlist);
+	share = Min(1, 2 * window->spec.limit / (count_partitions(window) * (double) count));
+	keep_output(window);
+	foreach_ptr(Path, source, list_concat(ordered_scans(root, window->input, order), window->input->pathlist))
+	{
+		Path *path;
+
+		if (!pathkeys_contained_in(order, source->pathkeys) &&
+			!pathkeys_contained_in(order, ppl_counted_keys(source, order)))
+			continue;
+		path = &make_path(window, PPL_WINDOW_NUMBERED, source, source->rows)->path;
+		path->total_cost += source->rows * STEP_COST * window->spec.grouping->nkeys;
+		path->total_cost = path->startup_cost + share * (path->total_cost - path->startup_cost);
+		path->rows = Min(path->rows, window->spec.limit);
+		add_path(window->rel, path);
+	}
+}
+
 /* The same aggregate as GROUP BY would call it. */
 static Aggref *
 as_aggregate(const WindowFunc *function)
@@ -286,7 +379,6 @@ describe_totals(Window *window)
 	PplAggregateSpec *spec = window->spec.grouping;
 
 	if (clause->orderClause || (clause->frameOptions & (whole | FRAMEOPTION_EXCLUSION)) != whole ||
-		list_length(clause->partitionClause) > PPL_TABLE_MAX_KEYS || !grouping_is_hashable(clause->partitionClause) ||
 		contain_subplans((Node *) window->functions) || contain_volatile_functions((Node *) window->root->parse))
 		return false;
 	foreach_node(WindowFunc, function, window->functions)
@@ -299,14 +391,7 @@ describe_totals(Window *window)
 		*series = (PplSeries){list_make1(aggregate), function->args, function->aggfilter};
 		spec->series = lappend(spec->series, series);
 	}
-	foreach_node(SortGroupClause, key, clause->partitionClause)
-	{
-		Node *expr = list_nth(spec->inputs, column_of(window, key));
-
-		spec->key_columns[spec->nkeys] = column_of(window, key);
-		spec->keys[spec->nkeys++] = (PplKey){exprType(expr), key->eqop, exprCollation(expr)};
-	}
-	return true;
+	return describe_keys(window);
 }
 
 /* PostgreSQL's own plan over this input: window->spec.depth nodes. */
@@ -388,14 +473,10 @@ add_parallel_totaled_paths(Window *window, double groups)
 static void
 add_totaled_paths(Window *window)
 {
-	PlannerInfo *root = window->root;
-	List *keys = get_sortgrouplist_exprs(window->stock.winclause->partitionClause, root->processed_tlist);
-	double groups = estimate_num_groups(root, keys, window->stock.path.rows, NULL, NULL);
-	double bytes = GROUP_OVERHEAD + list_length(window->functions) * STATE_BYTES;
+	List *keys = window->stock.winclause->partitionClause;
+	double groups = count_partitions(window);
 
-	foreach_ptr(Expr, key, keys)
-		bytes += 2 * sizeof(Datum) + aligned_width(window, key);
-	if (keys && (!enable_hashagg || !root->window_pathkeys || groups * bytes > (double) get_hash_memory_limit()))
+	if (keys && (!window->root->window_pathkeys || !fit_in_memory(window, groups)))
 		return;
 	keep_output(window);
 	window->spec.depth = keys ? 2 : 0;
@@ -450,6 +531,12 @@ ppl_add_window_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output, v
 	}
 	else if (!window->stock.winclause->partitionClause && !window->conditions)
 		add_numbered_paths(window);
-	else if (window->stock.winclause->partitionClause && last_rank(window) <= MOST_RANKED)
-		add_ranked_paths(window, (int) last_rank(window));
+	else if (window->stock.winclause->partitionClause && last_rank(window) < PG_INT64_MAX)
+	{
+		Window *streaming = find_window(root, input, output);
+
+		if (last_rank(window) <= MOST_RANKED)
+			add_ranked_paths(window, (int) last_rank(window));
+		add_streaming_paths(streaming, last_rank(window));
+	}
 }
