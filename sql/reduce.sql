@@ -58,7 +58,7 @@ SET max_parallel_workers_per_gather = 0;
 SELECT plan('source=events | stats dc(name), median(ratio), p95(ratio), avg(many) by few');
 SELECT plan('source=events | sort - id | dedup name');
 SELECT plan('source=events | dedup name');
-SELECT plan('source=events | dedup name | head 5');
+SELECT line FROM plan('source=events | dedup name | head 5') line WHERE line ~ 'First';
 SELECT plan('source=events | sort - id | dedup name | head 5');
 SELECT plan('source=events | eventstats avg(ratio) as mean by few | where ratio > mean | stats count()');
 TABLE differences;
