@@ -460,6 +460,13 @@ ppl_add_hashed_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, 
 	add_hashed_paths(&grouping, input, count_groups(&grouping, input->cheapest_total_path->rows));
 }
 
+/* Even weighing our paths would take longer than they could save. */
+static bool
+is_tiny(Path *cheapest, double rows)
+{
+	return cheapest->total_cost < (rows < 100 ? 20 : 1) * SETUP_COST;
+}
+
 void
 ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped, void *extra)
 {
@@ -472,8 +479,7 @@ ppl_add_grouping_paths(PlannerInfo *root, RelOptInfo *input, RelOptInfo *grouped
 	grouping.combinable = (details->flags & GROUPING_CAN_PARTIAL_AGG) != 0;
 	if (root->parse->groupingSets || !(root->parse->hasAggs || root->parse->groupClause) || IS_OTHER_REL(input) ||
 		IS_DUMMY_REL(input) || input->fdwroutine || grouped->pathlist == NIL ||
-		((Path *) linitial(grouped->pathlist))->total_cost < SETUP_COST ||
-		!describe(&grouping, input->reltarget, ppl_group_clause(root)))
+		is_tiny(linitial(grouped->pathlist), rows) || !describe(&grouping, input->reltarget, ppl_group_clause(root)))
 		return;
 	weigh(&grouping);
 	find_bound(&grouping, rows);
