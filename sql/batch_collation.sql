@@ -21,4 +21,13 @@ FROM logs WHERE ppl.mark();
 -- A limit in another collation would cut a group in two.
 SELECT count(*) FROM logs WHERE ppl.mark() GROUP BY method ORDER BY method COLLATE "C" DESC LIMIT 2;
 
+-- Distinct values and windows have three methods too, and an order may be linguistic.
+EXPLAIN (COSTS OFF) SELECT count(DISTINCT method) FROM logs WHERE ppl.mark();
+SELECT count(DISTINCT method) FROM logs WHERE ppl.mark();
+SELECT DISTINCT total FROM (SELECT count(*) OVER (PARTITION BY method) AS total FROM logs WHERE ppl.mark()) t ORDER BY 1;
+SELECT n, method FROM (SELECT *, row_number() OVER (PARTITION BY method ORDER BY n DESC) AS place FROM logs WHERE ppl.mark()) t
+WHERE place <= 1 ORDER BY n;
+SELECT n, method FROM (SELECT *, row_number() OVER (PARTITION BY n % 2 ORDER BY method DESC, n) AS place FROM logs WHERE ppl.mark()) t
+WHERE place <= 2 ORDER BY n;
+
 DROP SCHEMA t_batch_collation CASCADE;
