@@ -26,6 +26,7 @@ SET search_path = t_to_sql, public;
 
 -- PostgreSQL may call the extension, and takes parameters.
 SELECT ppl.to_sql('source=web-logs | where status = $1 | eval c = crc32(host) | fields c');
+SELECT ppl.to_sql('source=web-logs | stats sum(bytes) as n | streamstats last(n) as n');
 
 -- What a dialect cannot express is refused.
 SELECT ppl.to_sql('source=web-logs | where status = $1', 'spark');

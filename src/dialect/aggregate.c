@@ -56,7 +56,7 @@ ppl_print_aggregate(PplPrinter *p, const Aggref *call)
 	foreach_node(TargetEntry, arg, call->args)
 		if (!arg->resjunk)
 			use.args = lappend(use.args, arg->expr);
-	use.args = list_concat(use.args, call->aggdirectargs);
+	use.args = list_concat(ppl_typed_strings(p, call->aggfnoid, use.args), call->aggdirectargs);
 	if (call->aggkind != AGGKIND_NORMAL)
 	{
 		use.native = psprintf("%s($0) WITHIN GROUP (ORDER BY $1)", name);
@@ -148,8 +148,8 @@ PplSql
 ppl_print_window_call(PplPrinter *p, const WindowFunc *call)
 {
 	const char *name = ppl_function_name(call->winfnoid);
-	PplUse use = {name, call->args, call->wintype, psprintf("%s(%s)", name, call->winstar ? "*" : "$0"),
-				  .filter = call->aggfilter};
+	PplUse use = {name, ppl_typed_strings(p, call->winfnoid, call->args), call->wintype,
+				  psprintf("%s(%s)", name, call->winstar ? "*" : "$0"), .filter = call->aggfilter};
 	const WindowClause *window = NULL;
 	PplSql sql;
 

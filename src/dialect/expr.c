@@ -113,22 +113,30 @@ print_column(PplPrinter *p, const Var *column)
 	return (PplSql){psprintf("%s.%s", ppl_print_name(p, from->eref->aliasname), ppl_print_name(p, name))};
 }
 
-/* A bare string has no type, which a polymorphic function would need. */
-static List *
-typed_strings(const FuncExpr *call)
+/* In PostgreSQL a bare string has no type, which a polymorphic function would need. */
+List *
+ppl_typed_strings(const PplPrinter *p, Oid function, List *args)
 {
-	List *args = NIL;
+	List *typed = NIL;
 	Oid *declared;
 	int count;
 
-	get_func_signature(call->funcid, &declared, &count);
-	foreach_ptr(Node, arg, call->args)
+	if (!p->dialect->is_postgresql)
+		return args;
+	get_func_signature(function, &declared, &count);
+	foreach_ptr(Node, arg, args)
 	{
-		if (IsA(arg, Const) && exprType(arg) == TEXTOID && declared[Min(list_length(args), count - 1)] != TEXTOID)
+		if (ppl_is_literal(arg) && exprType(arg) == TEXTOID && declared[Min(list_length(typed), count - 1)] != TEXTOID)
 			arg = (Node *) makeRelabelType((Expr *) arg, TEXTOID, -1, InvalidOid, COERCE_EXPLICIT_CAST);
-		args = lappend(args, arg);
+		typed = lappend(typed, arg);
 	}
-	return args;
+	return typed;
+}
+
+bool
+ppl_is_literal(const Node *node)
+{
+	return IsA(node, CollateExpr) ? ppl_is_literal((Node *) ((const CollateExpr *) node)->arg) : IsA(node, Const);
 }
 
 static PplSql
@@ -136,13 +144,11 @@ print_function(PplPrinter *p, const FuncExpr *call)
 {
 	Oid schema = get_func_namespace(call->funcid);
 	const char *name = ppl_function_name(call->funcid);
-	List *args = call->args;
+	List *args = ppl_typed_strings(p, call->funcid, call->args);
 
 	if (call->funcformat == COERCE_EXPLICIT_CAST || call->funcformat == COERCE_IMPLICIT_CAST)
 		return spell(p, (const Node *) call, ppl_type_catalog_name(call->funcresulttype), list_copy_head(args, 1),
 					 "$1::$t");
-	if (p->dialect->is_postgresql)
-		args = typed_strings(call);
 	if (schema != PG_CATALOG_NAMESPACE && strncmp(name, "ppl.", strlen("ppl.")) != 0)
 		ppl_refuse(p, psprintf("function %s", name));
 	return spell(p, (const Node *) call, name, args, psprintf("%s(%s$0)", name, call->funcvariadic ? "VARIADIC " : ""));

@@ -1,6 +1,6 @@
 /*
  * mysql.c
- *	  MySQL 8 and later, in the default sql_mode and with utf8mb4 text.
+ *	  MySQL 9, in the default sql_mode and with utf8mb4 text.
  *
  * It has one kind of timestamp, which for an instant holds UTC.  Arrays are JSON.
  */
@@ -105,7 +105,8 @@ static const PplSpelling spellings[] = {
 	 BY_TIME("max")},
 	{"ppl.percentile(integer|float8, any)",
 	 "CAST(" NTH("group_concat($1 ORDER BY $1)", PERCENTILE_PLACE("$2", "count($1)")) " AS $t)$g"},
-	{"ppl.take(text, any)", "json_extract(" JSON_LIST ", concat('$[0 to ', $2 - 1, ']'))"},
+	{"ppl.take(text, any)", "json_extract(" JSON_LIST ", concat('$[0 to ', $2 - 1, ']'))",
+	 ppl_if_second_is_counting_number},
 	{"array_agg_distinct(text)", "CAST(concat('[', group_concat(DISTINCT json_quote(@1) ORDER BY @1), ']') AS JSON)$g"},
 	{NULL}};
 

@@ -62,6 +62,8 @@ extern PplSql ppl_print_constant(PplPrinter *p, const Const *constant);
 pg_noreturn extern void ppl_refuse(const PplPrinter *p, const char *construct);
 extern const char *ppl_print_name(const PplPrinter *p, const char *name);
 extern const char *ppl_enclosed(PplSql sql, PplBinds loosest);
+extern List *ppl_typed_strings(const PplPrinter *p, Oid function, List *args);
+extern bool ppl_is_literal(const Node *node);
 extern PplSql ppl_print_expr(PplPrinter *p, Node *node);
 extern PplSql ppl_print_key(PplPrinter *p, Node *node);
 extern char *ppl_join_texts(List *texts, const char *separator);

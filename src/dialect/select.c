@@ -94,12 +94,8 @@ without_constants(List *clauses, List *targets)
 	List *kept = NIL;
 
 	foreach_node(SortGroupClause, key, clauses)
-	{
-		Node *value = get_sortgroupclause_expr(key, targets);
-
-		if (!IsA(value, Const) && !(IsA(value, CollateExpr) && IsA(((CollateExpr *) value)->arg, Const)))
+		if (!ppl_is_literal(get_sortgroupclause_expr(key, targets)))
 			kept = lappend(kept, key);
-	}
 	return kept;
 }
 

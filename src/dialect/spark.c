@@ -24,8 +24,8 @@
 #define IF_PRESENT(key) "CASE WHEN $1 IS NOT NULL THEN " key " END"
 #define NULL_IF_EMPTY(array) "CASE WHEN count($1)$w > 0 THEN " array " END"
 #define TAKE(ascending)                                                                                                \
-	NULL_IF_EMPTY("slice(sort_array(collect_list(" IF_PRESENT("struct(struct($0), $1 AS taken)") "), " ascending       \
-																								 ").taken, 1, $2)")
+	NULL_IF_EMPTY("slice(sort_array(collect_list(" IF_PRESENT(                                                         \
+		"struct(struct($0), $1 AS taken)") "), " ascending ").taken, 1, greatest($2, 0))")
 
 static const PplSpelling spellings[] = {
 	PPL_ARITHMETIC_THAT_FITS,
@@ -109,7 +109,7 @@ static const PplSpelling spellings[] = {
 	{"ppl.arg_max(any, plain)", "max_by($1, " IF_PRESENT("$2") ")"},
 	{"ppl.percentile",
 	 "get(array_sort(collect_list($1)$w), CAST(" PERCENTILE_PLACE("$2", "count($1)$w") " AS INT) - 1)"},
-	{"ppl.take", NULL_IF_EMPTY("slice(collect_list($1)$w, 1, $2)")},
+	{"ppl.take", NULL_IF_EMPTY("slice(collect_list($1)$w, 1, greatest($2, 0))")},
 	{"ppl.take_asc", TAKE("TRUE")},
 	{"ppl.take_desc", TAKE("FALSE")},
 	{"array_agg_distinct|ppl.distinct_values(text)", NULL_IF_EMPTY("array_sort(collect_set($1)$w)")},

@@ -8,6 +8,7 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
+#include "rewrite/rewriteManip.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
@@ -114,13 +115,14 @@ has_fixed_length(const Node *arg)
 		   DatumGetIntervalP(((const Const *) arg)->constvalue)->month == 0;
 }
 
-/* A volatile argument can be written only once. */
+/* A volatile argument can be written only once, and FILTER can hold no aggregate. */
 static bool
 spelling_serves(const char *sql, const PplUse *use)
 {
 	int uses[10] = {0};
 
-	if (use->window != NULL && strstr(sql, "$g"))
+	if (use->window != NULL &&
+		(strstr(sql, "$g") || (strstr(sql, "FILTER") && contain_aggs_of_level((Node *) use->args, 0))))
 		return false;
 	for (const char *c = sql; *c != '\0'; c++)
 	{
