@@ -19,5 +19,10 @@ SELECT * FROM ppl('source=t | timechart span=1d cont=true count()');
 SELECT found FROM ppl('source=t | fields grid | head 1
     | graphlookup t start=grid edge=next-->id as found | eval found = array_length(found)');
 
+-- Long strings are hashed, and change case, in pieces.
+CREATE TABLE long AS SELECT repeat('ΟΔΟΣ Straße ', 80000) AS s;
+SELECT lowered = repeat('οδος straße ', 80000) AS lowered, hashed = md5(s) AS hashed
+FROM ppl('source=long | eval lowered = lower(s), hashed = md5(s)');
+
 SET client_min_messages = warning;
 DROP SCHEMA t_unusual CASCADE;

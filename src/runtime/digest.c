@@ -9,10 +9,13 @@
 #include "common/sha1.h"
 #include "common/sha2.h"
 #include "mb/pg_wchar.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/pg_crc.h"
 
 #include "runtime/numeral.h"
+
+#define BYTES_BETWEEN_INTERRUPTS (1024 * 1024)
 
 static PplSlice
 utf8_bytes(const text *value)
@@ -23,6 +26,19 @@ utf8_bytes(const text *value)
 	return converted == s.start ? s : (PplSlice){converted, converted + strlen(converted)};
 }
 
+static bool
+feed(pg_cryptohash_ctx *hash, PplSlice s)
+{
+	for (size_t size; s.start < s.end; s.start += size)
+	{
+		CHECK_FOR_INTERRUPTS();
+		size = Min(s.end - s.start, BYTES_BETWEEN_INTERRUPTS);
+		if (pg_cryptohash_update(hash, (const uint8 *) s.start, size) < 0)
+			return false;
+	}
+	return true;
+}
+
 static text *
 hex_digest(const text *value, pg_cryptohash_type algorithm, int length)
 {
@@ -31,8 +47,7 @@ hex_digest(const text *value, pg_cryptohash_type algorithm, int length)
 	uint8 digest[PG_SHA512_DIGEST_LENGTH];
 	char hex[2 * PG_SHA512_DIGEST_LENGTH];
 
-	if (pg_cryptohash_init(hash) < 0 || pg_cryptohash_update(hash, (const uint8 *) s.start, s.end - s.start) < 0 ||
-		pg_cryptohash_final(hash, digest, length) < 0)
+	if (pg_cryptohash_init(hash) < 0 || !feed(hash, s) || pg_cryptohash_final(hash, digest, length) < 0)
 		ereport(ERROR, errcode(ERRCODE_EXTERNAL_ROUTINE_EXCEPTION),
 				errmsg("could not compute a digest: %s", pg_cryptohash_error(hash)));
 	pg_cryptohash_free(hash);

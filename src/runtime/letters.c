@@ -11,12 +11,15 @@
 
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 
 #include "runtime/letters.h"
 
 /* No change of case makes UTF-8 longer than this many times, so libunistring never has to allocate. */
 #define MAX_CASE_GROWTH 3
+
+#define BYTES_BETWEEN_INTERRUPTS (256 * 1024)
 
 #define IN_EACH_BYTE(byte) (UINT64CONST(0x0101010101010101) * (byte))
 
@@ -68,6 +71,30 @@ ppl_lower_ascii(PplSlice s)
 	return flip_ascii(s, 'A');
 }
 
+/* Returns the length of the result.  It goes in pieces that end at a space, since a letter's case can depend on its
+ * word. */
+static size_t
+change_utf8(PplSlice s, bool upper, char *changed)
+{
+	size_t done = 0;
+
+	while (s.start < s.end)
+	{
+		const char *far = s.start + Min(s.end - s.start, BYTES_BETWEEN_INTERRUPTS);
+		const char *space = memchr(far, ' ', s.end - far);
+		size_t length = (space ? space : s.end) - s.start;
+		size_t room = length * MAX_CASE_GROWTH;
+
+		CHECK_FOR_INTERRUPTS();
+		if (!(upper ? u8_toupper : u8_tolower)((const uint8_t *) s.start, length, NULL, NULL,
+											   (uint8_t *) changed + done, &room))
+			ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("could not change letter case: %m"));
+		done += room;
+		s.start += length;
+	}
+	return done;
+}
+
 text *
 ppl_change_case(PplSlice s, bool upper)
 {
@@ -75,20 +102,16 @@ ppl_change_case(PplSlice s, bool upper)
 	const char *utf8;
 	char *changed;
 	size_t length;
-	size_t room;
 
 	/* SQL_ASCII gives the other bytes no meaning. */
 	if (ppl_is_ascii(s) || encoding == PG_SQL_ASCII)
 		return flip_ascii(s, upper ? 'a' : 'A');
 	utf8 = pg_server_to_any(s.start, s.end - s.start, PG_UTF8);
 	length = utf8 == s.start ? s.end - s.start : strlen(utf8);
-	room = length * MAX_CASE_GROWTH;
-	changed = palloc(room + 1);
-	if ((upper ? u8_toupper : u8_tolower)((const uint8_t *) utf8, length, NULL, NULL, (uint8_t *) changed, &room) ==
-		NULL)
-		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("could not change letter case: %m"));
-	changed[room] = '\0';
-	return cstring_to_text(encoding == PG_UTF8 ? changed : pg_any_to_server(changed, (int) room, PG_UTF8));
+	changed = palloc(length * MAX_CASE_GROWTH + 1);
+	length = change_utf8((PplSlice){utf8, utf8 + length}, upper, changed);
+	changed[length] = '\0';
+	return cstring_to_text(encoding == PG_UTF8 ? changed : pg_any_to_server(changed, (int) length, PG_UTF8));
 }
 
 PG_FUNCTION_INFO_V1(ppl_upper);
