@@ -1,5 +1,5 @@
 -- Batches respect a collation under which different bytes are equal.  The other expected file is for servers without ICU.
-SELECT NOT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i') AS without_icu \gset
+SELECT NOT EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') AS without_icu \gset
 \if :without_icu
 \quit
 \endif
