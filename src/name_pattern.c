@@ -28,6 +28,7 @@ ppl_match_pattern(const char *pattern, const char *name, List **captures)
 	{
 		const char *part = stop;
 
+		CHECK_FOR_INTERRUPTS();
 		while (part[-1] != '*')
 			part--;
 		for (end -= stop - part; end >= name && memcmp(end, part, stop - part) != 0; end--)
