@@ -158,16 +158,6 @@ fill_name(const char *s, List *placeholders, int location)
 	return name.data;
 }
 
-static PplSyntax *
-make_call(const char *name, PplSyntax *first, PplSyntax *second)
-{
-	PplSyntax *call = ppl_syntax(PPL_SYNTAX_CALL, name, first->location);
-
-	ppl_add(call, NULL, first);
-	ppl_add(call, NULL, second);
-	return call;
-}
-
 /* A string, or the sum of strings and of members' values. */
 static PplSyntax *
 fill_string(const char *s, List *placeholders, int location)
@@ -185,11 +175,11 @@ fill_string(const char *s, List *placeholders, int location)
 			appendStringInfoString(&literal, found->text);
 		else
 		{
-			PplSyntax *value = make_call("cast", ppl_syntax(PPL_SYNTAX_NAME, found->text, location),
-										 ppl_syntax(PPL_SYNTAX_STRING, "string", location));
+			PplSyntax *value = ppl_syntax_call("cast", location, ppl_syntax(PPL_SYNTAX_NAME, found->text, location),
+											   ppl_syntax(PPL_SYNTAX_STRING, "string", location));
 
-			value = make_call("+", ppl_syntax(PPL_SYNTAX_STRING, literal.data, location), value);
-			return make_call("+", value, fill_string(s, placeholders, location));
+			value = ppl_syntax_call("+", location, ppl_syntax(PPL_SYNTAX_STRING, literal.data, location), value);
+			return ppl_syntax_call("+", location, value, fill_string(s, placeholders, location));
 		}
 	}
 	return ppl_syntax(PPL_SYNTAX_STRING, literal.data, location);

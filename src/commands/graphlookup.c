@@ -251,8 +251,7 @@ search_in_batch(const Graph *graph, PplRel *in, PplField *start, const char *nam
 	PplRel *shared = ppl_share(ppl_set_field(in, start->name, start->value));
 	PplRel *rows = ppl_read(shared);
 	PplRel *keys = ppl_read(shared);
-	PplExpr *key =
-		ppl_sql(ppl_element_type(graph->keys), "unnest($1)", keys_of(graph, ((PplField *) llast(keys->fields))->value));
+	PplExpr *key = ppl_sql(ppl_element_type(graph->keys), "unnest($1)", keys_of(graph, ppl_last_field(keys)->value));
 
 	key = linitial(ppl_expand(&keys, list_make1(key)));
 	keys = ppl_aggregate(keys, list_make1(ppl_field("key", key)), NIL);

@@ -101,7 +101,7 @@ lower_mvcombine(PplRel *in, const PplSyntax *command)
 	rel = ppl_aggregate(in, keys, aggregates);
 	if (first != NULL)
 	{
-		rel->order = list_make1(ppl_sort_key(((PplField *) llast(rel->fields))->value, false));
+		rel->order = list_make1(ppl_sort_key(ppl_last_field(rel)->value, false));
 		rel->order_is_total = true;
 		rel->sorted = in->sorted;
 		rel->fields = list_delete_last(rel->fields);

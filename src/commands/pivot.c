@@ -171,7 +171,7 @@ checked_pivot(PplRel *in, PplField *x, List *cells, PplExpr *name, const PplProb
 	if (known != NIL)
 		stray = ppl_only_where(stray, ppl_not(ppl_test("COALESCE($1, false)", ppl_in(name, known))));
 	rel = ppl_aggregate(in, list_make1(x), lappend(cells, ppl_field("stray", stray)));
-	rel = ppl_check_label(rel, ((PplField *) llast(rel->fields))->value, probe);
+	rel = ppl_check_label(rel, ppl_last_field(rel)->value, probe);
 	return ppl_project(rel, list_copy_head(rel->fields, list_length(rel->fields) - 1));
 }
 

@@ -118,7 +118,7 @@ add_hidden(PplRel *rel, const char *name, PplExpr *value)
 	rel = ppl_set_field(rel, name, value);
 	field = llast(rel->fields);
 	field->hidden = true;
-	field->qualifier = ((PplField *) linitial(rel->fields))->qualifier;
+	field->qualifier = ppl_first_field(rel)->qualifier;
 	return rel;
 }
 

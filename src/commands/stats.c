@@ -57,8 +57,8 @@ ppl_parse_aggregate(PplParser *p)
 }
 
 /* aggregate ["as" name]; with no name, it is called what was written */
-PplSyntax *
-ppl_parse_aggregate_term(PplParser *p)
+static PplSyntax *
+parse_aggregate_term(PplParser *p)
 {
 	PplSyntax *term = ppl_syntax(PPL_SYNTAX_CLAUSE, NULL, p->token.start);
 	const PplSyntax *alias;
@@ -74,7 +74,7 @@ void
 ppl_parse_aggregate_terms(PplParser *p, PplSyntax *command)
 {
 	do
-		ppl_add(command, "aggregate", ppl_parse_aggregate_term(p));
+		ppl_add(command, "aggregate", parse_aggregate_term(p));
 	while (ppl_accept(p, ",") ||
 		   (p->token.kind == PPL_TOKEN_WORD && !ppl_at_keyword(p, "by|over") && !ppl_next_is(p, "=")));
 }

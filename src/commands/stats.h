@@ -11,7 +11,6 @@
 extern PplSyntax *ppl_parse_aggregate(PplParser *p);
 
 /* A term's text is the name of its result, and its "call" child the aggregate. */
-extern PplSyntax *ppl_parse_aggregate_term(PplParser *p);
 extern List *ppl_bind_aggregate_terms(PplRel *in, List *terms);
 
 /* term {[","] term}, as children in the role "aggregate" */

@@ -65,7 +65,7 @@ lower_top(PplRel *in, const PplSyntax *command)
 	if (!ppl_child_bool(command, "usenull", true))
 		in = ppl_filter(in, ppl_all_present(ppl_field_values(keys)));
 	rel = ppl_aggregate(in, keys, list_make1(ppl_field("count", count)));
-	count = ((PplField *) llast(rel->fields))->value;
+	count = ppl_last_field(rel)->value;
 	groups = ppl_field_values(list_copy_head(rel->fields, nby));
 	order = ppl_order_by_keys(rel, nby, true)->order;
 

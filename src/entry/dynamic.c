@@ -18,11 +18,11 @@
 #include "tcop/tcopprot.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/snapmgr.h"
 
 #include "compat.h"
 #include "api/api.h"
 #include "entry/entry.h"
+#include "execute.h"
 
 /* Gives the expressions of the function's result, from those of the pipeline's columns and their names. */
 typedef List *(*Projection)(ParseState *pstate, List *columns, List *names, TupleDesc wanted);
@@ -91,7 +91,6 @@ run_into(Tuplestorestate *store, Query *query, const char *text)
 {
 	DestReceiver *receiver = CreateDestReceiver(DestTuplestore);
 	PlannedStmt *plan;
-	QueryDesc *execution;
 
 	if (IsQueryIdEnabled())
 		JumbleQuery(query);
@@ -99,12 +98,7 @@ run_into(Tuplestorestate *store, Query *query, const char *text)
 	plan = pg_plan_query(linitial_node(Query, pg_rewrite_query(query)), text, CURSOR_OPT_PARALLEL_OK, NULL);
 
 	SetTuplestoreDestReceiverParams(receiver, store, CurrentMemoryContext, false, NULL, NULL);
-	execution = CreateQueryDesc(plan, text, GetActiveSnapshot(), InvalidSnapshot, receiver, NULL, NULL, 0);
-	ExecutorStart(execution, 0);
-	ExecutorRun(execution, ForwardScanDirection, 0);
-	ExecutorFinish(execution);
-	ExecutorEnd(execution);
-	FreeQueryDesc(execution);
+	ppl_execute(plan, text, receiver, NULL);
 }
 
 /* A null text gives no rows.  The functions are not strict, since an argument may be null. */

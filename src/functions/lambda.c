@@ -294,8 +294,7 @@ ppl_reduce(PplRel *in, PplExpr *array, List *initial, PplReduceStep step, const 
 	array = ppl_sql(array->type, "ppl.indexed($1)", array);
 	holder = hold_array(in, &array);
 	states = recurse(nested_origin(holder), array, initial, step, context);
-	states =
-		ppl_filter(states, ppl_test("$1 = cardinality($2)", ((PplField *) linitial(states->fields))->value, array));
+	states = ppl_filter(states, ppl_test("$1 = cardinality($2)", ppl_first_field(states)->value, array));
 	states = ppl_drop_field(states, "position");
 
 	/* The fence keeps the planner from storing the array on its way, which would flatten it. */
@@ -326,7 +325,7 @@ add_up(PplRel *in, PplExpr *array, PplExpr *initial, const PplSyntax *lambda, Pp
 	term = ppl_sql(ppl_type(PPL_DECIMAL),
 				   "CASE WHEN count($1) OVER () = count(*) OVER () THEN COALESCE(sum($1) OVER (), 0) END", term);
 	rel = ppl_aggregate(rel, NIL, list_make1(ppl_field("sum", term)));
-	total = ppl_sql(type, "$1 + $2", ppl_cast(initial, type), ((PplField *) linitial(rel->fields))->value);
+	total = ppl_sql(type, "$1 + $2", ppl_cast(initial, type), ppl_first_field(rel)->value);
 	return ppl_filter(ppl_project(rel, list_make1(ppl_field("total", total))), ppl_all_present(list_make1(array)));
 }
 
@@ -337,7 +336,7 @@ bind_reduce(PplRel *in, const PplSyntax *call)
 	PplExpr *initial = ppl_bind(in, lsecond(call->children));
 	const PplSyntax *lambda = lambda_argument(call, 2, 2, 2);
 	PplRel *last = ppl_reduce(in, array, list_make1(initial), apply_step, lambda);
-	PplType type = ((PplField *) linitial(last->fields))->value->type;
+	PplType type = ppl_first_field(last)->value->type;
 	PplRel *sum = NULL;
 
 	/* This binds the lambda once more, which nesting would multiply. */

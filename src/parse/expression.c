@@ -15,16 +15,6 @@
 
 static PplSyntax *parse_factor(PplParser *p);
 
-static PplSyntax *
-make_call(const char *name, int location, PplSyntax *first, PplSyntax *second)
-{
-	PplSyntax *call = ppl_syntax(PPL_SYNTAX_CALL, name, location);
-
-	ppl_add(call, NULL, first);
-	ppl_add(call, NULL, second);
-	return call;
-}
-
 static const char *
 accept_any(PplParser *p, const char *const *spellings)
 {
@@ -46,7 +36,7 @@ parse_chain(PplParser *p, PplRule operand, const char *const *operators)
 
 		if (name == NULL)
 			return left;
-		left = make_call(name, location, left, operand(p));
+		left = ppl_syntax_call(name, location, left, operand(p));
 	}
 }
 
@@ -132,7 +122,7 @@ parse_parenthesised(PplParser *p)
 	negated = ppl_accept(p, "not");
 	ppl_expect(p, "in");
 	test = parse_subquery(p, "in", row->location, row->children);
-	return negated ? make_call("not", row->location, test, NULL) : test;
+	return negated ? ppl_syntax_call("not", row->location, test, NULL) : test;
 }
 
 /* "interval" is also a good name for a field, so look for the unit that ends an interval. */
@@ -173,7 +163,7 @@ parse_word(PplParser *p)
 		PplSyntax *amount = ppl_parse_nested(&ahead, ppl_parse_value);
 
 		*p = ahead;
-		return make_call("interval", location, amount, ppl_parse_keyword(p, PPL_TIME_PARTS));
+		return ppl_syntax_call("interval", location, amount, ppl_parse_keyword(p, PPL_TIME_PARTS));
 	}
 	if (ppl_at(&ahead, "("))
 		return ppl_parse_nested(p, ppl_parse_call);
@@ -183,7 +173,7 @@ parse_word(PplParser *p)
 	{
 		const char *type = ppl_parse_keyword(p, "date|time|timestamp")->text;
 
-		return make_call("cast", location, ppl_parse_string(p), ppl_syntax(PPL_SYNTAX_STRING, type, location));
+		return ppl_syntax_call("cast", location, ppl_parse_string(p), ppl_syntax(PPL_SYNTAX_STRING, type, location));
 	}
 	return ppl_parse_name(p);
 }
@@ -198,9 +188,9 @@ parse_factor(PplParser *p)
 	if (node != NULL)
 		return node;
 	if (ppl_accept(p, "-"))
-		return make_call("-", location, ppl_parse_nested(p, parse_factor), NULL);
+		return ppl_syntax_call("-", location, ppl_parse_nested(p, parse_factor), NULL);
 	if (ppl_accept(p, "+"))
-		return make_call("+", location, ppl_parse_nested(p, parse_factor), NULL);
+		return ppl_syntax_call("+", location, ppl_parse_nested(p, parse_factor), NULL);
 	if (ppl_at(p, "("))
 		return ppl_parse_nested(p, parse_parenthesised);
 	if (ppl_at(p, "["))
@@ -256,7 +246,7 @@ accept_test(PplParser *p, PplSyntax *left)
 	}
 	if (ppl_accept(p, "in"))
 	{
-		test = make_call("in", location, left, NULL);
+		test = ppl_syntax_call("in", location, left, NULL);
 		ppl_expect(p, "(");
 		ppl_parse_list(p, test, NULL, ppl_parse_value);
 		ppl_expect(p, ")");
@@ -264,13 +254,13 @@ accept_test(PplParser *p, PplSyntax *left)
 	}
 	if (ppl_accept(p, "between"))
 	{
-		test = make_call("between", location, left, ppl_parse_value(p));
+		test = ppl_syntax_call("between", location, left, ppl_parse_value(p));
 		ppl_expect(p, "and");
 		ppl_add(test, NULL, ppl_parse_value(p));
 		return test;
 	}
 	name = accept_any(p, operators);
-	return name ? make_call(name, location, left, ppl_parse_value(p)) : NULL;
+	return name ? ppl_syntax_call(name, location, left, ppl_parse_value(p)) : NULL;
 }
 
 /* value {["not"] test | "is" ["not"] "null"} */
@@ -286,7 +276,7 @@ parse_comparison(PplParser *p)
 
 		if (ppl_accept(p, "is"))
 		{
-			test = make_call(ppl_accept(p, "not") ? "isnotnull" : "isnull", location, left, NULL);
+			test = ppl_syntax_call(ppl_accept(p, "not") ? "isnotnull" : "isnull", location, left, NULL);
 			ppl_expect(p, "null");
 		}
 		else if (ppl_accept(p, "not"))
@@ -294,7 +284,7 @@ parse_comparison(PplParser *p)
 			test = accept_test(p, left);
 			if (test == NULL)
 				ppl_expected(p, "\"in\", \"between\" or \"like\"");
-			test = make_call("not", location, test, NULL);
+			test = ppl_syntax_call("not", location, test, NULL);
 		}
 		else if ((test = accept_test(p, left)) == NULL)
 			return left;
@@ -308,7 +298,7 @@ parse_negation(PplParser *p)
 	int location = p->token.start;
 
 	if (ppl_accept(p, "not"))
-		return make_call("not", location, ppl_parse_nested(p, parse_negation), NULL);
+		return ppl_syntax_call("not", location, ppl_parse_nested(p, parse_negation), NULL);
 	return parse_comparison(p);
 }
 

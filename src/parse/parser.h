@@ -53,7 +53,6 @@ extern bool ppl_at_command_end(const PplParser *p);
 extern bool ppl_accept(PplParser *p, const char *spelling);
 extern void ppl_expect(PplParser *p, const char *spelling);
 extern int ppl_blank_length(const char *s);
-extern int ppl_name_char(const char *s);
 extern int ppl_run_end(const PplParser *p, int offset, const char *also);
 extern char *ppl_token_text(const PplParser *p);
 extern char *ppl_text_since(const PplParser *p, int start);

@@ -49,8 +49,8 @@ is_typographic_dash(pg_wchar c)
 }
 
 /* The length of the character at s if a name may hold it, or else 0. */
-int
-ppl_name_char(const char *s)
+static int
+name_char(const char *s)
 {
 	pg_wchar c;
 
@@ -68,14 +68,14 @@ ppl_run_end(const PplParser *p, int offset, const char *also)
 
 	for (;;)
 	{
-		int length = ppl_name_char(s);
+		int length = name_char(s);
 
 		if (length == 0 && *s != '\0' && strchr(also, *s))
 			length = 1;
 		else if (*s == '-' && s > p->text + offset)
 		{
 			length = strspn(s, "-");
-			if (!ppl_name_char(s + length) && !(s[length] == '*' && strchr(also, '*')))
+			if (!name_char(s + length) && !(s[length] == '*' && strchr(also, '*')))
 				length = 0;
 		}
 		if (length == 0)
@@ -141,8 +141,8 @@ number_end(const PplParser *p, int start)
 		s += 1 + strspn(s + 1, "0123456789");
 	if ((s[0] == 'e' || s[0] == 'E') && (s[1] == '-' || s[1] == '+') && isdigit((unsigned char) s[2]))
 		s += 2;
-	while (*s != '@' && ppl_name_char(s))
-		s += ppl_name_char(s);
+	while (*s != '@' && name_char(s))
+		s += name_char(s);
 	return s - p->text;
 }
 
@@ -159,7 +159,7 @@ scan_token(const PplParser *p, int start)
 		return (PplToken){PPL_TOKEN_NUMBER, start, number_end(p, start)};
 	if (*s == '$' && isdigit((unsigned char) s[1]))
 		return (PplToken){PPL_TOKEN_PARAMETER, start, start + 1 + (int) strspn(s + 1, "0123456789")};
-	if (ppl_name_char(s))
+	if (name_char(s))
 		return (PplToken){PPL_TOKEN_WORD, start, ppl_run_end(p, start, "")};
 	if (IS_HIGHBIT_SET(*s))
 	{

@@ -30,6 +30,16 @@ ppl_add(PplSyntax *parent, const char *role, PplSyntax *child)
 	return child;
 }
 
+PplSyntax *
+ppl_syntax_call(const char *name, int location, PplSyntax *first, PplSyntax *second)
+{
+	PplSyntax *call = ppl_syntax(PPL_SYNTAX_CALL, name, location);
+
+	ppl_add(call, NULL, first);
+	ppl_add(call, NULL, second);
+	return call;
+}
+
 static bool
 has_role(const PplSyntax *node, const char *role)
 {

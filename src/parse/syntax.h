@@ -46,6 +46,9 @@ extern PplSyntax *ppl_syntax(PplSyntaxKind kind, const char *text, int location)
 /* Append a child and return it.  A NULL child is skipped, which suits optional parts. */
 extern PplSyntax *ppl_add(PplSyntax *parent, const char *role, PplSyntax *child);
 
+/* A call with these arguments, of which the second may be NULL. */
+extern PplSyntax *ppl_syntax_call(const char *name, int location, PplSyntax *first, PplSyntax *second);
+
 extern PplSyntax *ppl_child(const PplSyntax *parent, const char *role);
 extern List *ppl_children(const PplSyntax *parent, const char *role);
 

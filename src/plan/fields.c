@@ -42,6 +42,18 @@ ppl_field_named(List *fields, const char *name)
 	return hidden;
 }
 
+PplField *
+ppl_first_field(const PplRel *rel)
+{
+	return linitial(rel->fields);
+}
+
+PplField *
+ppl_last_field(const PplRel *rel)
+{
+	return llast(rel->fields);
+}
+
 List *
 ppl_visible_fields(const PplRel *rel)
 {

@@ -19,6 +19,7 @@
 #include "utils/snapmgr.h"
 
 #include "emit/emit.h"
+#include "execute.h"
 #include "plan/bind.h"
 #include "plan/probe.h"
 #include "plan/shape.h"
@@ -145,16 +146,9 @@ plan(PplProbe *probe, PplRel *rel, int options)
 static void
 run(PplProbe *probe, PlannedStmt *statement, QueryEnvironment *environment)
 {
-	QueryDesc *execution = CreateQueryDesc(statement, PROBE_TEXT, GetActiveSnapshot(), InvalidSnapshot,
-										   &probe->receiver, NULL, environment, 0);
-
 	probe->labels = NIL;
 	probe->seen = labels_create(CurrentMemoryContext, 64, NULL);
-	ExecutorStart(execution, 0);
-	ExecutorRun(execution, ForwardScanDirection, 0);
-	ExecutorFinish(execution);
-	ExecutorEnd(execution);
-	FreeQueryDesc(execution);
+	ppl_execute(statement, PROBE_TEXT, &probe->receiver, environment);
 }
 
 /*
@@ -278,7 +272,7 @@ static PplRel *
 ranked_values(PplRel *rel, PplExpr *value)
 {
 	rel = ppl_order_by_keys(ppl_aggregate(rel, list_make1(ppl_field("value", value)), NIL), 1, false);
-	value = ((PplField *) linitial(rel->fields))->value;
+	value = ppl_first_field(rel)->value;
 	if (value->type.kind == PPL_STRING)
 	{
 		PplSortKey *number = ppl_sort_key(ppl_cast(value, ppl_type(PPL_DOUBLE)), false);

@@ -171,6 +171,8 @@ extern PplExpr *ppl_rank(PplRel **rel, List *partition);
 extern PplField *ppl_field(const char *name, PplExpr *value);
 extern PplField *ppl_copy_field(const PplField *field);
 extern PplField *ppl_field_named(List *fields, const char *name);
+extern PplField *ppl_first_field(const PplRel *rel);
+extern PplField *ppl_last_field(const PplRel *rel);
 extern List *ppl_visible_fields(const PplRel *rel);
 extern List *ppl_field_values(List *fields);
 extern PplRel *ppl_project(PplRel *in, List *fields);

@@ -8,23 +8,13 @@
 #include "common/md5.h"
 #include "common/sha1.h"
 #include "common/sha2.h"
-#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/pg_crc.h"
 
-#include "runtime/numeral.h"
+#include "runtime/letters.h"
 
 #define BYTES_BETWEEN_INTERRUPTS (1024 * 1024)
-
-static PplSlice
-utf8_bytes(const text *value)
-{
-	PplSlice s = ppl_slice(value);
-	const char *converted = pg_server_to_any(s.start, s.end - s.start, PG_UTF8);
-
-	return converted == s.start ? s : (PplSlice){converted, converted + strlen(converted)};
-}
 
 static bool
 feed(pg_cryptohash_ctx *hash, PplSlice s)
@@ -42,7 +32,7 @@ feed(pg_cryptohash_ctx *hash, PplSlice s)
 static text *
 hex_digest(const text *value, pg_cryptohash_type algorithm, int length)
 {
-	PplSlice s = utf8_bytes(value);
+	PplSlice s = ppl_utf8(ppl_slice(value));
 	pg_cryptohash_ctx *hash = pg_cryptohash_create(algorithm);
 	uint8 digest[PG_SHA512_DIGEST_LENGTH];
 	char hex[2 * PG_SHA512_DIGEST_LENGTH];
@@ -100,7 +90,7 @@ PG_FUNCTION_INFO_V1(ppl_crc32);
 Datum
 ppl_crc32(PG_FUNCTION_ARGS)
 {
-	PplSlice s = utf8_bytes(PG_GETARG_TEXT_PP(0));
+	PplSlice s = ppl_utf8(ppl_slice(PG_GETARG_TEXT_PP(0)));
 	pg_crc32 crc;
 
 	INIT_TRADITIONAL_CRC32(crc);

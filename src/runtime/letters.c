@@ -11,7 +11,6 @@
 
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "miscadmin.h"
 #include "utils/builtins.h"
 
 #include "runtime/letters.h"
@@ -95,21 +94,29 @@ change_utf8(PplSlice s, bool upper, char *changed)
 	return done;
 }
 
+/* The same characters in UTF-8, copied only if they must be converted. */
+PplSlice
+ppl_utf8(PplSlice s)
+{
+	const char *converted = pg_server_to_any(s.start, s.end - s.start, PG_UTF8);
+
+	return converted == s.start ? s : (PplSlice){converted, converted + strlen(converted)};
+}
+
 text *
 ppl_change_case(PplSlice s, bool upper)
 {
 	int encoding = GetDatabaseEncoding();
-	const char *utf8;
+	PplSlice utf8;
 	char *changed;
 	size_t length;
 
 	/* SQL_ASCII gives the other bytes no meaning. */
 	if (ppl_is_ascii(s) || encoding == PG_SQL_ASCII)
 		return flip_ascii(s, upper ? 'a' : 'A');
-	utf8 = pg_server_to_any(s.start, s.end - s.start, PG_UTF8);
-	length = utf8 == s.start ? s.end - s.start : strlen(utf8);
-	changed = palloc(length * MAX_CASE_GROWTH + 1);
-	length = change_utf8((PplSlice){utf8, utf8 + length}, upper, changed);
+	utf8 = ppl_utf8(s);
+	changed = palloc((utf8.end - utf8.start) * MAX_CASE_GROWTH + 1);
+	length = change_utf8(utf8, upper, changed);
 	changed[length] = '\0';
 	return cstring_to_text(encoding == PG_UTF8 ? changed : pg_any_to_server(changed, (int) length, PG_UTF8));
 }

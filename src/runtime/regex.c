@@ -20,6 +20,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "runtime/letters.h"
 #include "runtime/memo.h"
 #include "runtime/regex.h"
 #include "runtime/regex_syntax.h"
@@ -324,24 +325,6 @@ search(PplRegex *regex, int from)
 	return result > 0;
 }
 
-static bool
-is_ascii(const char *s, int length)
-{
-	uint64 bits = 0;
-	int i = 0;
-
-	for (; i + sizeof(uint64) <= length; i += sizeof(uint64))
-	{
-		uint64 word;
-
-		memcpy(&word, s + i, sizeof(word));
-		bits |= word;
-	}
-	for (; i < length; i++)
-		bits |= (unsigned char) s[i];
-	return (bits & UINT64CONST(0x8080808080808080)) == 0;
-}
-
 /* Apply pg_server_to_any() or pg_any_to_server(), unless that would only validate. */
 static const char *
 recode(char *(*convert)(const char *, int, int), const char *s, int *length, bool ascii)
@@ -359,7 +342,7 @@ recode(char *(*convert)(const char *, int, int), const char *s, int *length, boo
 static void
 set_subject(PplRegex *regex, const char *subject, int length)
 {
-	regex->ascii = is_ascii(subject, length);
+	regex->ascii = ppl_is_ascii((PplSlice){subject, subject + length});
 	regex->subject = recode(pg_server_to_any, subject, &length, regex->ascii);
 	regex->subject_length = length;
 }
