@@ -15,6 +15,13 @@ SELECT * FROM ppl('source=t | stats sum(id) as total | streamstats dc(total) as 
 -- Only the finite times have spans between them.
 SELECT * FROM ppl('source=t | timechart span=1d cont=true count()');
 
+-- A filter on a span that is a key, of a partitioned table with statistics
+CREATE TABLE measured (k int, x float8) PARTITION BY LIST (k);
+CREATE TABLE measured_all PARTITION OF measured DEFAULT;
+INSERT INTO measured SELECT i % 2, i FROM generate_series(1, 9) i;
+ANALYZE measured;
+SELECT * FROM ppl('source=measured | stats count() as n by span(x, 5) as low, k | where low > 2');
+
 -- An array of several dimensions
 SELECT found FROM ppl('source=t | fields grid | head 1
     | graphlookup t start=grid edge=next-->id as found | eval found = array_length(found)');

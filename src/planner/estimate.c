@@ -186,7 +186,18 @@ sampled_range(VariableStatData *column)
 	return greatest - least;
 }
 
-/* A condition on the column alone, such as a time range, leaves about that fraction of its range. */
+static bool
+holds_span(Node *node, void *context)
+{
+	Span span;
+
+	return node && (parse_span(node, &span) || expression_tree_walker(node, holds_span, context));
+}
+
+/*
+ * A condition on the column alone, such as a time range, leaves about that
+ * fraction of its range.  Estimating one on a span would lead back here.
+ */
 static Selectivity
 fraction_of_range(PlannerInfo *root, RelOptInfo *rel, Var *column)
 {
@@ -196,7 +207,7 @@ fraction_of_range(PlannerInfo *root, RelOptInfo *rel, Var *column)
 	{
 		List *vars = pull_var_clause((Node *) condition->clause, PVC_RECURSE_PLACEHOLDERS);
 
-		if (list_length(vars) == 1 && equal(linitial(vars), column))
+		if (list_length(vars) == 1 && equal(linitial(vars), column) && !holds_span((Node *) condition->clause, NULL))
 			own = lappend(own, condition);
 	}
 	return clauselist_selectivity(root, own, (int) rel->relid, JOIN_INNER, NULL);
