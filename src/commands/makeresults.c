@@ -123,7 +123,6 @@ read_type(const char *name, PplType *type)
 	PplType named;
 
 	name = downcase_identifier(name, strlen(name), false, false);
-	name = strcmp(name, "long") == 0 ? "bigint" : strcmp(name, "integer") == 0 ? "int" : name;
 	if (!ppl_type_named(name, &named) || named.kind == PPL_NULL || named.kind > PPL_IP)
 		return false;
 	*type = named;

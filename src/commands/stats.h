@@ -10,11 +10,12 @@
 /* A call for ppl_bind_aggregate(), in any of the ways that one is written. */
 extern PplSyntax *ppl_parse_aggregate(PplParser *p);
 
-/* A term's text is the name of its result, and its "call" child the aggregate. */
-extern List *ppl_bind_aggregate_terms(PplRel *in, List *terms);
-
-/* term {[","] term}, as children in the role "aggregate" */
+/*
+ * term {[","] term}, as children in the role "aggregate".  A term's text is the
+ * name of its result, and its "call" child the aggregate.
+ */
 extern void ppl_parse_aggregate_terms(PplParser *p, PplSyntax *command);
+extern List *ppl_bind_aggregate_terms(PplRel *in, List *terms);
 
 /* ["by" key {[","] key}], as children in the roles "span" and "by" */
 extern void ppl_parse_by(PplParser *p, PplSyntax *command);

@@ -27,7 +27,7 @@ lower_cast(const PplCall *call)
 	if (strcmp(name, "json") == 0)
 		return ppl_call(PPL_SCALAR, "json", list_make1(ppl_arg(call, 0)), call->location);
 	if (!ppl_type_named(name, &type))
-		type = ppl_type(strcmp(name, "long") == 0 ? PPL_BIGINT : PPL_INT);
+		elog(ERROR, "unknown type \"%s\" in a cast", name);
 	return ppl_cast(ppl_arg(call, 0), type);
 }
 

@@ -77,9 +77,11 @@ ppl_type_of(Oid oid, Oid collation)
 	return type;
 }
 
+/* "integer" and "long" are other names for int and bigint. */
 bool
 ppl_type_named(const char *name, PplType *type)
 {
+	name = strcmp(name, "long") == 0 ? "bigint" : strcmp(name, "integer") == 0 ? "int" : name;
 	for (int kind = 0; kind < lengthof(kinds); kind++)
 		if (strcmp(name, kinds[kind].name) == 0)
 		{

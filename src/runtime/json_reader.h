@@ -37,18 +37,6 @@ extern PplSlice ppl_json_skip(PplJsonReader *r);
 extern void ppl_json_unescape(StringInfo out, PplSlice string, bool for_json);
 extern PplSlice ppl_json_unescaped(PplSlice string);
 
-static inline int
-ppl_slice_length(PplSlice s)
-{
-	return s.end - s.start;
-}
-
-static inline bool
-ppl_slices_equal(PplSlice a, PplSlice b)
-{
-	return ppl_slice_length(a) == ppl_slice_length(b) && memcmp(a.start, b.start, ppl_slice_length(a)) == 0;
-}
-
 static inline PplSlice
 ppl_cstring_slice(const char *s)
 {

@@ -5,7 +5,7 @@
 #ifndef PPL_LETTERS_H
 #define PPL_LETTERS_H
 
-#include "runtime/numeral.h"
+#include "runtime/slice.h"
 
 extern bool ppl_is_ascii(PplSlice s);
 extern PplSlice ppl_utf8(PplSlice s);

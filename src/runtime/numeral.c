@@ -19,12 +19,6 @@
 const double ppl_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
 									1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static inline bool
-at_digit(PplSlice s)
-{
-	return s.start < s.end && *s.start >= '0' && *s.start <= '9';
-}
-
 /* Step past any sign, and tell whether it was a minus. */
 static inline bool
 skip_sign(PplSlice *s)
@@ -42,10 +36,10 @@ ppl_scan_double(PplSlice s, double *value)
 	int decimals = 0;
 	bool exact;
 
-	for (; at_digit(s); digits++)
+	for (; ppl_at_digit(s); digits++)
 		mantissa = mantissa * 10 + (*s.start++ - '0');
 	if (s.start < s.end && *s.start == '.')
-		for (s.start++; at_digit(s); decimals++)
+		for (s.start++; ppl_at_digit(s); decimals++)
 			mantissa = mantissa * 10 + (*s.start++ - '0');
 	if (digits + decimals == 0)
 		return NULL;
@@ -55,7 +49,7 @@ ppl_scan_double(PplSlice s, double *value)
 	{
 		PplSlice exponent = {s.start + 1, s.end};
 
-		for (skip_sign(&exponent); at_digit(exponent); exact = false)
+		for (skip_sign(&exponent); ppl_at_digit(exponent); exact = false)
 			s.start = ++exponent.start;
 	}
 

@@ -13,37 +13,26 @@
 #include "utils/date.h"
 #include "utils/datetime.h"
 
+#include "runtime/slice.h"
 #include "runtime/time_text.h"
 
-typedef struct Cursor
-{
-	const char *s;
-	const char *end;
-} Cursor;
-
 static bool
-at_digit(const Cursor *c)
+skip_one_of(PplSlice *c, const char *choices)
 {
-	return c->s < c->end && *c->s >= '0' && *c->s <= '9';
-}
-
-static bool
-skip_one_of(Cursor *c, const char *choices)
-{
-	for (; c->s < c->end && *choices != '\0'; choices++)
-		if (*c->s == *choices)
+	for (; c->start < c->end && *choices != '\0'; choices++)
+		if (*c->start == *choices)
 		{
-			c->s++;
+			c->start++;
 			return true;
 		}
 	return false;
 }
 
 static bool
-scan_digits(Cursor *c, int count, int *value)
+scan_digits(PplSlice *c, int count, int *value)
 {
-	for (*value = 0; count > 0 && at_digit(c); count--)
-		*value = *value * 10 + *c->s++ - '0';
+	for (*value = 0; count > 0 && ppl_at_digit(*c); count--)
+		*value = *value * 10 + *c->start++ - '0';
 	return count == 0;
 }
 
@@ -66,7 +55,7 @@ ppl_add_clock(int hour, int minute, int second, Timestamp *wall)
 
 /* yyyy "-" MM "-" dd */
 static bool
-scan_date(Cursor *c, Timestamp *wall)
+scan_date(PplSlice *c, Timestamp *wall)
 {
 	int year, month, day;
 
@@ -76,7 +65,7 @@ scan_date(Cursor *c, Timestamp *wall)
 
 /* HH ":" mm [":" ss [("." | ",") digits]]; digits past the microsecond are dropped */
 static bool
-scan_clock(Cursor *c, Timestamp *wall)
+scan_clock(PplSlice *c, Timestamp *wall)
 {
 	int hour, minute, second = 0;
 
@@ -87,46 +76,46 @@ scan_clock(Cursor *c, Timestamp *wall)
 		if (!scan_digits(c, 2, &second))
 			return false;
 		if (skip_one_of(c, ".,"))
-			for (int place = USECS_PER_SEC / 10; at_digit(c); place /= 10)
-				*wall += (*c->s++ - '0') * place;
+			for (int place = USECS_PER_SEC / 10; ppl_at_digit(*c); place /= 10)
+				*wall += (*c->start++ - '0') * place;
 	}
 	return ppl_add_clock(hour, minute, second, wall);
 }
 
 /* [" "] ("Z" | "UTC" | "GMT" | offset) ["[" zone "]"], up to the end; Java adds the zone, but the offset decides */
 static bool
-scan_zone(Cursor *c, int *offset)
+scan_zone(PplSlice *c, int *offset)
 {
 	skip_one_of(c, " ");
-	if (c->end - c->s == 3 && (pg_strncasecmp(c->s, "UTC", 3) == 0 || pg_strncasecmp(c->s, "GMT", 3) == 0))
+	if (c->end - c->start == 3 && (pg_strncasecmp(c->start, "UTC", 3) == 0 || pg_strncasecmp(c->start, "GMT", 3) == 0))
 		return true;
-	if (!skip_one_of(c, "Zz") && (c->s = ppl_scan_offset(c->s, c->end, offset)) == NULL)
+	if (!skip_one_of(c, "Zz") && (c->start = ppl_scan_offset(c->start, c->end, offset)) == NULL)
 		return false;
-	return c->s == c->end || (*c->s == '[' && c->end[-1] == ']');
+	return c->start == c->end || (*c->start == '[' && c->end[-1] == ']');
 }
 
 /* date | [date ("T" | " ")] clock [zone] */
 bool
 ppl_scan_time(const char *s, size_t length, PplWrittenTime *written)
 {
-	Cursor c = {s, s + length};
+	PplSlice c = {s, s + length};
 
-	while (c.s < c.end && scanner_isspace(*c.s))
-		c.s++;
-	while (c.s < c.end && scanner_isspace(c.end[-1]))
+	while (c.start < c.end && scanner_isspace(*c.start))
+		c.start++;
+	while (c.start < c.end && scanner_isspace(c.end[-1]))
 		c.end--;
-	*written = (PplWrittenTime){.has_date = c.end - c.s > 4 && c.s[4] == '-'};
+	*written = (PplWrittenTime){.has_date = c.end - c.start > 4 && c.start[4] == '-'};
 	if (written->has_date)
 	{
 		if (!scan_date(&c, &written->wall))
 			return false;
 		if (!skip_one_of(&c, "Tt "))
-			return c.s == c.end;
+			return c.start == c.end;
 	}
 	if (!scan_clock(&c, &written->wall))
 		return false;
 	written->has_time = true;
-	written->has_offset = c.s < c.end;
+	written->has_offset = c.start < c.end;
 	return !written->has_offset || scan_zone(&c, &written->offset);
 }
 
