@@ -197,8 +197,9 @@ SELECT * FROM ppl('makeresults'::text) AS t(a pair);
 SELECT * FROM ppl('makeresults'::text) AS t(a record);
 SELECT * FROM ppl.json('makeresults | eval a = $1', VARIADIC 1);
 SELECT ppl.json_array(VARIADIC NULL::text[]), ppl.json_object(VARIADIC '{{a,1},{b,NULL}}'::text[]);
-SELECT ppl.first_add(NULL, 1);
-SELECT ppl.mark_support(NULL);
+-- PostgreSQL refuses an argument of type internal, with a code that depends on its minor version.
+DO $$ BEGIN PERFORM ppl.first_add(NULL, 1); ASSERT false; EXCEPTION WHEN undefined_function OR feature_not_supported THEN END $$;
+DO $$ BEGIN PERFORM ppl.mark_support(NULL); ASSERT false; EXCEPTION WHEN undefined_function OR feature_not_supported THEN END $$;
 SELECT ppl.moving_sum(1, 1, 1, true);
 CREATE AGGREGATE borrowed(int) (SFUNC = ppl.last_add, STYPE = internal);
 
