@@ -28,6 +28,10 @@ SET search_path = t_to_sql, public;
 SELECT ppl.to_sql('source=web-logs | where status = $1 | eval c = crc32(host) | fields c');
 SELECT ppl.to_sql('source=web-logs | stats sum(bytes) as n | streamstats last(n) as n');
 
+-- An array from a subquery stays an array, and a constant keeps its type for a function that takes any.
+SELECT ppl.to_sql('source=web-logs | where host = [source=web-logs | stats values(host)] | fields status') \gexec
+SELECT ppl.to_sql('source=web-logs | eval v = "x" | stats first(v)') \gexec
+
 -- What a dialect cannot express is refused.
 SELECT ppl.to_sql('source=web-logs | where status = $1', 'spark');
 SELECT ppl.to_sql('source=web-logs | join type=full on host web-logs | fields status', 'mysql');

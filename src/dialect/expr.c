@@ -198,11 +198,13 @@ print_quantified(PplPrinter *p, const ScalarArrayOpExpr *call)
 	const char *symbol = operator_name(call->opno);
 	const char *quantifier = call->useOr ? "ANY" : "ALL";
 	List *members = call->useOr && strcmp(symbol, "=") == 0 ? array_members(lsecond(call->args)) : NIL;
+	/* On its own in the parentheses, a subquery would mean its rows rather than the array that it gives. */
+	bool is_subquery = IsA(lsecond(call->args), SubLink);
 
 	if (members != NIL && (ppl_is_plain(exprType(linitial(call->args))) || exprType(linitial(call->args)) == INETOID))
 		return spell(p, (const Node *) call, "in", lcons(linitial(call->args), list_copy(members)), "$1 IN ($0)");
 	return spell(p, (const Node *) call, psprintf("%s %s", symbol, quantifier), call->args,
-				 psprintf("$1 %s %s ($2)", symbol, quantifier));
+				 psprintf(is_subquery ? "$1 %s %s (COALESCE($2))" : "$1 %s %s ($2)", symbol, quantifier));
 }
 
 static PplSql
