@@ -1,7 +1,7 @@
 EXTENSION = ppl
 MODULE_big = ppl
 OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c src/*/*.c))
-DATA_built = ppl--1.0.sql
+DATA = ppl--1.0.sql
 
 PG_CPPFLAGS = -Isrc -MMD -MP
 SHLIB_LINK = -lpcre2-8 -lunistring -lm
@@ -32,9 +32,6 @@ else
 all install installcheck clean:
 	$(error $(PG_CONFIG) finds no PGXS: install PostgreSQL's server headers, or run "make test", which does)
 endif
-
-ppl--1.0.sql: src/ppl.sql $(sort $(wildcard src/*/*.sql))
-	cat $^ >$@
 
 # Objects built for one PostgreSQL are useless to another.
 $(OBJS): .built-for
