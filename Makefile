@@ -60,7 +60,7 @@ test-dialects:
 test-load:
 	@scripts/dependencies python3 >/dev/null
 	@scripts/with-server -c autovacuum=off -c max_worker_processes=16 -c max_parallel_workers=16 \
-		sh -c 'test/load/run $(LOAD_OPTS) && test/load/memory $(MEMORY_OPTS)'
+		sh -c 'test/load/answers $(LOAD_OPTS) && test/load/leaks $(MEMORY_OPTS)'
 test-upgrade:
 	@test/release/upgrade
 test-packages:

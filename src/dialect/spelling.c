@@ -189,7 +189,7 @@ print_argument(PplPrinter *p, Node *arg, char form)
 	if (form != '#')
 		return form == '@' ? ppl_print_key(p, arg) : ppl_print_expr(p, arg);
 	length = DatumGetIntervalP(((Const *) arg)->constvalue);
-	return (PplSql){psprintf("%lld", (long long) (length->day * USECS_PER_DAY + length->time))};
+	return (PplSql){psprintf(INT64_FORMAT, length->day * USECS_PER_DAY + length->time)};
 }
 
 static const char *
